@@ -76,9 +76,12 @@ impl Acp {
         if !self.knows(kind) {
             return Ok(Vec::new());
         }
+        self.objects(kind, collection)?.into_iter().map(|object| described(kind, object)).collect()
+    }
+
+    fn objects(&self, kind: &Kind, collection: &str) -> Result<Vec<proto::Object>> {
         let request = proto::List { collection_path: path(collection) };
-        let reply: proto::Objects = self.ask(&kind.method("List"), &request)?;
-        reply.objects.into_iter().map(|object| described(kind, object)).collect()
+        Ok(self.ask::<proto::Objects>(&kind.method("List"), &request)?.objects)
     }
 
     /// Gives the new object's path.
@@ -110,7 +113,11 @@ impl Acp {
         let found: proto::Object = self.ask(&kind.method("Get"), &get)?;
         let version = found.info.unwrap_or_default().version;
         self.ask::<()>(&kind.method("Delete"), &proto::Delete { resource_path, version })?;
-        match self.list(collection_of(object))?.iter().any(|left| left.path == object) {
+        match self
+            .objects(kind, collection_of(object))?
+            .into_iter()
+            .any(|left| path_of(left) == object)
+        {
             true => Err("ACP did not delete the object".into()),
             false => Ok(()),
         }

@@ -1,10 +1,12 @@
 //! Makes a model of a shell mesh.
 
+use std::collections::HashSet;
+
 use gusset_acp_proto::{self as proto, EdgeSetType, UnitSystem};
 use gusset_cdb::{Archive, Axes, Entity, Units, Vector};
 use prost::Message;
 
-use super::{Result, materials, model::Model, shell::Shell};
+use super::{Result, materials, model::Model, shell::Shell, tree::Tree};
 
 impl Model {
     /// With nothing in its tree.
@@ -20,7 +22,7 @@ impl Model {
         }
         let (unit_system, units) = units(asked, archive.units)?;
         let shell = Shell::of(&archive)?;
-        let (name, entries) = ("Model".into(), Vec::new());
+        let (name, tree) = ("Model".into(), Tree::default());
         Ok(Self {
             path,
             name,
@@ -30,7 +32,7 @@ impl Model {
             source,
             archive,
             shell,
-            entries,
+            tree,
             created: 0,
             updated: None,
         })
@@ -51,18 +53,25 @@ impl Model {
         ];
         for component in &archive.components {
             let name = component.name.clone();
-            let faces: Vec<_> = component.ids().filter(|id| shell.rows.contains_key(id)).collect();
             if component.entity == Entity::Node {
                 let (edge_set_type, nodes) =
                     (EdgeSetType::ByNodes.into(), component.ids().collect());
                 let set = proto::EdgeSet { edge_set_type, defining_node_labels: labels(nodes) };
                 objects.push(("edge_sets", name, set.encode_to_vec(), None));
-            } else if !faces.is_empty() {
-                // The file's own set of that name replaces ours.
-                objects.retain(|old| old.0 != "element_sets" || !old.1.eq_ignore_ascii_case(&name));
+                continue;
+            }
+            let faces: Vec<_> = component.ids().filter(|id| shell.rows.contains_key(id)).collect();
+            if !faces.is_empty() {
                 objects.push(("element_sets", name, element_set(faces), None));
             }
         }
+        // Of the sets of one name the last counts, so the file's own replaces ours.
+        let mut seen = HashSet::new();
+        objects.reverse();
+        objects.retain(|(label, name, ..)| {
+            *label != "element_sets" || seen.insert(name.to_ascii_lowercase())
+        });
+        objects.reverse();
         for (id, system) in archive.systems.iter().filter(|(_, system)| system.kind == 0) {
             objects.push(("rosettes", id.to_string(), rosette(system.origin, system.axes), None));
         }
@@ -76,8 +85,7 @@ impl Model {
             ));
         }
         for (label, name, properties, imported) in objects {
-            model.create(&format!("{}/{label}", model.path), &name, properties)?;
-            model.entries.last_mut().expect("it was just created").imported = imported;
+            model.create(&format!("{}/{label}", model.path), &name, properties, imported)?;
         }
         Ok(model)
     }

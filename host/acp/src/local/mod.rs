@@ -10,6 +10,9 @@ mod shell;
 mod solid;
 mod stored;
 mod supported;
+#[cfg(test)]
+mod tests;
+mod tree;
 
 use std::{fs, sync::Mutex};
 
@@ -61,7 +64,8 @@ impl Models {
                 let proto::Create { collection_path, name, properties } = read(request)?;
                 let collection = text(collection_path);
                 let model = self.holding(&collection)?;
-                let path = model.create(&collection, &name, properties.unwrap_or_default())?;
+                let path =
+                    model.create(&collection, &name, properties.unwrap_or_default(), None)?;
                 Some(model.get(&path)?)
             }
             "Put" => {

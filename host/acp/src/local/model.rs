@@ -1,4 +1,4 @@
-//! A model's tree of objects.
+//! A mesh with its objects, as the requests of ACP see them.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,15 @@ use gusset_acp_proto::{self as proto, Status, UnitSystem};
 use gusset_cdb::{Archive, Units};
 use prost::Message;
 
-use super::{Result, layup::Layup, read, shell::Shell, solid::Solid, supported};
+use super::{
+    Result,
+    layup::Layup,
+    read,
+    shell::Shell,
+    solid::Solid,
+    supported,
+    tree::{Entry, Tree},
+};
 use crate::{
     client::path,
     kinds::{Kind, collection_of},
@@ -21,33 +29,10 @@ pub struct Model {
     pub source: Vec<u8>,
     pub archive: Archive,
     pub shell: Shell,
-    /// In the order of their creation.
-    pub entries: Vec<Entry>,
+    pub tree: Tree,
     pub created: u32,
     /// The analysis plies of each solid model, while nothing has changed since the update.
     pub updated: Option<HashMap<String, Vec<proto::Object>>>,
-}
-
-pub struct Entry {
-    pub path: String,
-    pub name: String,
-    /// The name, made unique among objects of its type.
-    pub id: String,
-    pub version: i64,
-    /// As they were sent, with the fields that we do not know.
-    pub properties: Vec<u8>,
-    /// Of a material that came with the mesh: its number there.
-    pub imported: Option<u32>,
-}
-
-impl Entry {
-    pub fn is(&self, label: &str) -> bool {
-        collection_of(&self.path).rsplit('/').next() == Some(label)
-    }
-
-    pub fn read<M: Message + Default>(&self) -> Result<M> {
-        read(&self.properties)
-    }
 }
 
 pub fn is_within(path: &str, parent: &str) -> bool {
@@ -56,7 +41,7 @@ pub fn is_within(path: &str, parent: &str) -> bool {
 
 impl Model {
     pub fn all(&self, label: &str) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(move |entry| entry.is(label))
+        self.tree.below(&self.path).filter(move |entry| entry.is(label))
     }
 
     /// The object that `user` links to, which must be in one of these collections.
@@ -73,10 +58,7 @@ impl Model {
     }
 
     pub fn entry(&self, path: &str) -> Result<&Entry> {
-        self.entries
-            .iter()
-            .find(|entry| entry.path == path)
-            .ok_or_else(|| format!("{path} does not exist"))
+        self.tree.get(path).ok_or_else(|| format!("{path} does not exist"))
     }
 
     pub fn get(&self, object: &str) -> Result<proto::Object> {
@@ -101,7 +83,8 @@ impl Model {
                 self.updated.as_ref().and_then(|solids| solids.get(collection_of(collection)));
             return Ok(plies.cloned().unwrap_or_default());
         }
-        let members = self.entries.iter().filter(|entry| collection_of(&entry.path) == collection);
+        let members =
+            self.tree.below(collection).filter(|entry| collection_of(&entry.path) == collection);
         Ok(members.map(|entry| self.object(entry)).collect())
     }
 
@@ -121,12 +104,13 @@ impl Model {
         proto::Object { info, properties: Some(properties) }
     }
 
-    /// Gives the new object's path.
+    /// Gives the new object's path. `imported` is a material's number in the mesh.
     pub fn create(
         &mut self,
         collection: &str,
         name: &str,
         mut properties: Vec<u8>,
+        imported: Option<u32>,
     ) -> Result<String> {
         let label = Kind::of_collection(collection)?.label;
         let parent = collection_of(collection);
@@ -140,23 +124,15 @@ impl Model {
         supported::check(label, &properties)?;
         if label == "modeling_plies" && read::<proto::ModelingPly>(&properties)?.global_ply_nr == 0
         {
-            let numbers = self.all(label).flat_map(Entry::read::<proto::ModelingPly>);
-            let global_ply_nr = numbers.map(|ply| ply.global_ply_nr).max().unwrap_or(0) + 1;
+            let global_ply_nr = self.tree.last_ply_number().saturating_add(1);
             properties
                 .extend(proto::ModelingPly { global_ply_nr, ..Default::default() }.encode_to_vec());
         }
         self.created += 1;
-        let is_taken = self.all(label).any(|entry| entry.id.eq_ignore_ascii_case(name));
+        let is_taken = self.tree.has_id(label, name);
         let id = if is_taken { format!("{name}__{}", self.created) } else { name.into() };
         let (path, name) = (format!("{collection}/{}", self.created), name.into());
-        self.entries.push(Entry {
-            path: path.clone(),
-            name,
-            id,
-            version: 1,
-            properties,
-            imported: None,
-        });
+        self.tree.insert(Entry { path: path.clone(), name, id, version: 1, properties, imported });
         self.updated = None;
         Ok(path)
     }
@@ -172,9 +148,10 @@ impl Model {
             return Err(format!("{object} has changed since it was read"));
         }
         supported::check(Kind::of_object(object)?.label, &properties)?;
-        if let Some(entry) = self.entries.iter_mut().find(|entry| entry.path == object) {
-            (entry.name, entry.version, entry.properties) = (name, version + 1, properties);
-            (entry.imported, self.updated) = (None, None);
+        if let Some(Entry { path, id, .. }) = self.tree.get(object) {
+            let (path, id, version) = (path.clone(), id.clone(), version + 1);
+            self.tree.insert(Entry { path, name, id, version, properties, imported: None });
+            self.updated = None;
         } else if read::<proto::Model>(&properties)?.unit_system() == self.unit_system {
             (self.name, self.version) = (name, version + 1);
         } else {
@@ -184,11 +161,14 @@ impl Model {
     }
 
     pub fn delete(&mut self, object: &str) {
-        self.entries.retain(|entry| !is_within(&entry.path, object));
+        self.tree.remove(object);
         self.updated = None;
     }
 
     pub fn update(&mut self) -> Result<()> {
+        if self.updated.is_some() {
+            return Ok(());
+        }
         let (layup, mut solids) = (Layup::of(self)?, HashMap::new());
         for entry in self.all("solid_models") {
             let plies = Solid::plan(self, &layup, entry)?.plies().into_iter().map(|row| {

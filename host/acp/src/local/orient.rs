@@ -5,15 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use gusset_acp_proto::{self as proto, RosetteType};
 use gusset_cdb::{Axes, Facet, Vector};
 
-use super::{
-    Result,
-    model::{Entry, Model},
-    refusal,
-    shell::Shell,
-};
-
-/// For each row of the shell's faces: x is the reference direction, and plies stack along z.
-pub type Oriented = HashMap<usize, Axes>;
+use super::{Result, model::Model, refusal, shell::Shell, tree::Entry};
 
 /// The rows of the shell's faces in element sets or oriented selection sets, ascending.
 pub fn faces(model: &Model, user: &Entry, links: &[proto::Path]) -> Result<Vec<usize>> {
@@ -44,7 +36,8 @@ pub fn faces(model: &Model, user: &Entry, links: &[proto::Path]) -> Result<Vec<u
     Ok(rows.into_iter().collect())
 }
 
-pub fn orient(model: &Model, entry: &Entry) -> Result<Oriented> {
+/// Rows of the shell's faces, with axes: x is the reference direction, and plies stack along z.
+pub fn orient(model: &Model, entry: &Entry) -> Result<Vec<(usize, Axes)>> {
     let (set, name) = (entry.read::<proto::OrientedSelectionSet>()?, &entry.name);
     let rosettes = set
         .rosettes

@@ -1,7 +1,7 @@
 //! Extrudes a shell along its normals: above each node stands a column of nodes.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     f64::consts::PI,
     ops::Range,
 };
@@ -13,10 +13,11 @@ use nalgebra::Matrix3;
 use super::{
     Result,
     layup::{Layup, Ply, Stack},
-    model::{Entry, Model},
+    model::Model,
     orient::faces,
     refusal, refuse,
     shell::Face,
+    tree::Entry,
 };
 
 const MAX_ELEMENTS: usize = 10_000_000;
@@ -55,7 +56,7 @@ impl Solid {
     pub fn plan(model: &Model, layup: &Layup, entry: &Entry) -> Result<Self> {
         let settings: proto::SolidModel = entry.read()?;
         let mut solid = Self { cells: Vec::new(), layouts: Vec::new(), columns: BTreeMap::new() };
-        let mut elements = 0;
+        let (mut elements, mut by_sequence, mut by_plies) = (0, HashMap::new(), HashMap::new());
         for row in faces(model, entry, &settings.element_sets)? {
             let face = &model.shell.faces[row];
             let stack = layup.on(row)?.ok_or_else(|| {
@@ -64,12 +65,13 @@ impl Solid {
                     face.id, entry.name
                 )
             })?;
-            let plies: Vec<_> = stack.plies.iter().map(|&(ply, _)| ply).collect();
-            let layout =
-                solid.layouts.iter().position(|known| known.plies == plies).unwrap_or_else(|| {
-                    solid.layouts.push(Layout::new(layup, plies, &settings));
+            let layout = *by_sequence.entry(stack.sequence.number).or_insert_with(|| {
+                let plies: Vec<_> = stack.sequence.plies.iter().map(|&(ply, _)| ply).collect();
+                *by_plies.entry(plies).or_insert_with_key(|plies| {
+                    solid.layouts.push(Layout::new(layup, plies.clone(), &settings));
                     solid.layouts.len() - 1
-                });
+                })
+            });
             elements += solid.layouts[layout].groups.len();
             refuse(elements > MAX_ELEMENTS, &format!("make over {MAX_ELEMENTS} solid elements"))?;
             solid.add_columns(model, face, stack.axes.z(), layout)?;

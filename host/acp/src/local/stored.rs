@@ -4,17 +4,13 @@ use gusset_acp_proto::UnitSystem;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{
-    Result,
-    model::{Entry, Model},
-    refuse,
-};
+use super::{Result, model::Model, refuse, tree::Entry};
 use crate::kinds::Kind;
 
 const HEAD: &str = "Gusset lay-up, version 1";
 
 #[derive(Serialize, Deserialize)]
-struct Tree {
+struct Contents {
     path: String,
     unit_system: UnitSystem,
     created: u32,
@@ -33,8 +29,8 @@ struct Object {
 
 impl Model {
     pub fn stored(&self) -> Result<Vec<u8>> {
-        let objects =
-            self.entries.iter().map(|Entry { path, name, id, properties, imported, .. }| {
+        let objects = self.tree.below(&self.path).map(
+            |Entry { path, name, id, properties, imported, .. }| {
                 let properties = (Kind::of_object(path)?.to_json)(properties)?;
                 Ok(Object {
                     path: path.clone(),
@@ -43,8 +39,9 @@ impl Model {
                     imported: *imported,
                     properties,
                 })
-            });
-        let tree = Tree {
+            },
+        );
+        let tree = Contents {
             path: self.path.clone(),
             unit_system: self.unit_system,
             created: self.created,
@@ -65,7 +62,7 @@ impl Model {
         if head != HEAD.as_bytes() {
             return Err(damaged("its first line differs"));
         }
-        let tree: Tree =
+        let tree: Contents =
             serde_json::from_slice(tree).map_err(|error| damaged(&error.to_string()))?;
         if source.len() != tree.mesh_bytes {
             return Err(damaged("its mesh has another size"));
@@ -77,7 +74,7 @@ impl Model {
             let kind = Kind::of_object(&path)?;
             let (path, properties) = (path.replacen(&old, &new, 1), (kind.from_json)(properties)?);
             super::supported::check(kind.label, &properties)?;
-            model.entries.push(Entry { path, name, id, version: 1, properties, imported });
+            model.tree.insert(Entry { path, name, id, version: 1, properties, imported });
         }
         model.created = tree.created;
         Ok(model)

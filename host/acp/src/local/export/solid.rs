@@ -1,12 +1,15 @@
 //! A solid model, in the layout of ACP's exports.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    ops::Range,
+};
 
 use gusset_acp_proto as proto;
 use gusset_cdb::{Element, Entity, Row, Text, Vector};
 
 use super::{Definitions, Layup, Model, Result};
-use crate::local::{shell::Face, solid::Solid};
+use crate::local::{layup::Sequence, shell::Face, solid::Solid};
 
 const TYPES: &str = "\
 ET, 185,185\nKEYOPT, 185, 3, 1\nKEYOPT, 185, 8, 1
@@ -17,15 +20,13 @@ ET, 1,185\nET, 2,186";
 struct Brick {
     element: Element,
     nodes: Vec<u32>,
-    /// The id of the shell element under it.
-    base: u32,
 }
 
 /// The nodes of all columns.
 struct Nodes {
     all: Vec<(u32, Vector)>,
     /// For a shell node: the ids from the bottom of its column up, and how many lie in each element.
-    columns: HashMap<u32, (std::ops::Range<u32>, u32)>,
+    columns: HashMap<u32, (Range<u32>, u32)>,
 }
 
 pub fn solid(model: &Model, path: &str) -> Result<Text> {
@@ -34,23 +35,24 @@ pub fn solid(model: &Model, path: &str) -> Result<Text> {
     let nodes = Nodes::of(&solid, model.archive.nodes.last_id() + 1);
     let mut definitions = Definitions::new(model, &layup);
     let (mut bricks, mut plies) = (Vec::new(), BTreeMap::<usize, Vec<u32>>::new());
+    let (mut sections, mut above) = (HashMap::new(), HashMap::new());
     for (row, stack, layout) in &solid.cells {
         let face = &model.shell.faces[*row];
         let system = definitions.system(face.facet.centre, stack.axes);
         let is_reversed = stack.axes.z().dot(&face.facet.normal) < 0.0;
-        for (level, group) in (0..).zip(&solid.layouts[*layout].groups) {
-            let id = model.archive.element_index.last_id() + 1 + bricks.len() as u32;
-            let (section, material) = definitions.section("USER,0", &stack.plies[group.clone()]);
-            let kind = if face.nodes.len() == 8 { 186 } else { 185 };
+        let (Sequence { number, plies: laid }, groups) =
+            (&stack.sequence, &solid.layouts[*layout].groups);
+        let sections: &Vec<_> = sections.entry(*number).or_insert_with(|| {
+            groups.iter().map(|group| definitions.section("USER,0", &laid[group.clone()])).collect()
+        });
+        let first = model.archive.element_index.last_id() + 1 + bricks.len() as u32;
+        above.insert(i64::from(face.id), first..first + groups.len() as u32);
+        let kind = if face.nodes.len() == 8 { 186 } else { 185 };
+        for (level, (group, &(section, material))) in (0..).zip(groups.iter().zip(sections)) {
+            let id = first + level;
             let element = Element { id, material, kind, section, system };
-            bricks.push(Brick {
-                element,
-                nodes: nodes.of_brick(face, is_reversed, level),
-                base: face.id,
-            });
-            stack.plies[group.clone()]
-                .iter()
-                .for_each(|&(ply, _)| plies.entry(ply).or_default().push(id));
+            bricks.push(Brick { element, nodes: nodes.of_brick(face, is_reversed, level) });
+            laid[group.clone()].iter().for_each(|&(ply, _)| plies.entry(ply).or_default().push(id));
         }
     }
 
@@ -71,7 +73,8 @@ pub fn solid(model: &Model, path: &str) -> Result<Text> {
     });
     text.elements(&rows.collect::<Vec<_>>());
     definitions.write_layers(&mut text)?;
-    let sets = element_sets(model, &bricks)?.into_iter();
+    let all = ("ALL", bricks.iter().map(|brick| brick.element.id).collect());
+    let sets = [all].into_iter().chain(element_sets(model, &above)?);
     for (part, ids) in
         sets.chain(plies.into_iter().map(|(ply, ids)| (&*layup.plies[ply].name, ids)))
     {
@@ -84,14 +87,19 @@ pub fn solid(model: &Model, path: &str) -> Result<Text> {
     Ok(text)
 }
 
-fn element_sets<'a>(model: &'a Model, bricks: &[Brick]) -> Result<Vec<(&'a str, Vec<u32>)>> {
-    let mut sets = vec![("ALL", bricks.iter().map(|brick| brick.element.id).collect::<Vec<_>>())];
+/// `above` has the ids of the bricks on each shell element.
+fn element_sets<'a>(
+    model: &'a Model,
+    above: &HashMap<i64, Range<u32>>,
+) -> Result<Vec<(&'a str, Vec<u32>)>> {
+    let mut sets = Vec::new();
     for set in model.all("element_sets") {
-        let labels = BTreeSet::from_iter(
-            set.read::<proto::ElementSet>()?.element_labels.unwrap_or_default().data,
-        );
-        let above = bricks.iter().filter(|brick| labels.contains(&brick.base.into()));
-        sets.push((&set.id, above.map(|brick| brick.element.id).collect()));
+        let labels = set.read::<proto::ElementSet>()?.element_labels.unwrap_or_default().data;
+        let columns = labels.iter().filter_map(|label| above.get(label)).cloned();
+        let mut ids: Vec<_> = columns.flatten().collect();
+        ids.sort_unstable();
+        ids.dedup();
+        sets.push((set.id.as_str(), ids));
     }
     sets.retain(|(_, ids)| !ids.is_empty());
     Ok(sets)

@@ -62,6 +62,9 @@ fn acp_create_layup(args: Layup) -> Result<Json> {
     );
     let model = tree::model(&args.model)?;
     let fabric = tree::find(&model, PLY_MATERIALS, &args.fabric)?;
+    let bulk = (args.bulk_layers > 0)
+        .then(|| tree::find(&model, PLY_MATERIALS, &args.bulk_fabric))
+        .transpose()?;
     let mut ply = args.common_properties(&model)?;
     let group = match args.append {
         true => tree::find(&model, &["modeling_groups"], &args.group)?,
@@ -77,13 +80,8 @@ fn acp_create_layup(args: Layup) -> Result<Json> {
     for (number, angle) in (group.children("modeling_plies")?.len() + 1..).zip(angles) {
         lay(ply_name::numbered(number, angle), &fabric, angle, 1)?;
     }
-    if args.bulk_layers > 0 {
-        lay(
-            "bulk".into(),
-            &tree::find(&model, PLY_MATERIALS, &args.bulk_fabric)?,
-            0.0,
-            args.bulk_layers,
-        )?;
+    if let Some(bulk) = &bulk {
+        lay("bulk".into(), bulk, 0.0, args.bulk_layers)?;
     }
     Ok(json!({ "group": group.name, "plies": names.len(), "ply_names": names }))
 }

@@ -53,3 +53,21 @@ fn a_cross_ply_of_a_model_first_fails_across_its_fibres() {
         assert!(reply["symmetric"] == true && reply["balanced"] == true);
     });
 }
+
+#[test]
+fn a_laminate_of_millions_of_plies_is_refused_before_it_is_built() {
+    let server = &mut launched("local", &[]);
+    import(server, &plate());
+    let most = json!({ "angles": "[0]2000", "symmetry": "even_symmetry" });
+    on_model(
+        server,
+        "acp_create_stackup",
+        with(most.clone(), json!({ "name": "a", "fabrics": "ud" })),
+    );
+    on_model(
+        server,
+        "acp_create_sublaminate",
+        with(most, json!({ "name": "b", "materials": "a" })),
+    );
+    fails_on_model(server, TOOL, json!({ "fabric": "b" }), "over 2000 plies");
+}

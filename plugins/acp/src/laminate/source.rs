@@ -51,9 +51,9 @@ impl Source {
             .map(tree::angles)
             .transpose()?;
         let laid = |once: Vec<Named>| {
-            joined(
-                angles.as_deref().unwrap_or(&[0.0]).iter().map(|&angle| Ok(turned(&once, angle))),
-            )
+            let angles = angles.as_deref().unwrap_or(&[0.0]);
+            limited(angles.iter().map(|&angle| Ok(turned(&once, angle))))
+                .map(|parts| parts.concat())
         };
         let (plies, units) = match (
             given(&self.model),
@@ -130,11 +130,9 @@ impl Library {
         let layers = plies
             .iter()
             .flat_map(|ply| (0..ply["number_of_layers"].as_u64().unwrap_or(0)).map(move |_| ply));
-        joined(
-            layers.map(|ply| {
-                Ok(turned(&self.plies(&ply["ply_material"])?, number(&ply["ply_angle"])))
-            }),
-        )
+        let laid =
+            |ply: &Json| Ok(turned(&self.plies(&ply["ply_material"])?, number(&ply["ply_angle"])));
+        Ok(limited(layers.map(laid))?.concat())
     }
 
     /// Of a fabric, a stackup or a sub-laminate.
@@ -160,7 +158,7 @@ impl Library {
             Some("odd_symmetry") => Symmetry::Odd,
             _ => Symmetry::None,
         };
-        Ok(symmetry.apply(&layers.collect::<Result<Vec<_>>>()?))
+        Ok(symmetry.apply(&limited(layers)?))
     }
 }
 
@@ -197,13 +195,15 @@ fn ply(material: &Object, thickness: f64) -> Result<Named> {
     Ok((Ply { constants, thickness, angle: 0.0, density, strength }, material.name.clone()))
 }
 
-fn joined(parts: impl Iterator<Item = Result<Vec<Named>>>) -> Result<Vec<Named>> {
-    let mut plies = Vec::new();
-    for part in parts {
-        plies.extend(part?);
-        ensure!(plies.len() <= MAX_PLIES, "The laminate has over {MAX_PLIES} plies");
-    }
-    Ok(plies)
+/// Stops at the first part that makes the plies too many, since nesting multiplies them.
+fn limited(parts: impl Iterator<Item = Result<Vec<Named>>>) -> Result<Vec<Vec<Named>>> {
+    let mut count = 0;
+    let counted = |part: Result<Vec<Named>>| {
+        count += part.as_ref().map_or(0, Vec::len);
+        ensure!(count <= MAX_PLIES, "The laminate has over {MAX_PLIES} plies");
+        part
+    };
+    parts.map(counted).collect()
 }
 
 fn turned(plies: &[Named], degrees: f64) -> Vec<Named> {

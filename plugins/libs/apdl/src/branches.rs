@@ -66,16 +66,13 @@ impl Walk<'_> {
         label: &str,
         state: &State,
     ) -> Result<usize, Gap> {
-        let source = &code.source;
+        let Code { source, range } = code;
         let label = state.parameters.substituted(label).inspect_err(|_| {
             self.has_left = true;
             self.say(Severity::Unknown, "Where this jumps is known only during the solve.".into());
         })?;
-        self.budget -= source.labels.len() as i64 / 16;
-        let found = source.labels.iter().copied().filter(|found| {
-            code.range.contains(found) && source.text(*found).eq_ignore_ascii_case(&label)
-        });
-        let nearest = found.min_by_key(|found| *found < at);
+        let ahead = source.label(&label, at.max(range.start)..range.end);
+        let nearest = ahead.or_else(|| source.label(&label, range.clone()));
         nearest.ok_or_else(|| Gap::Fault(format!("There is no label {label} to go to.")))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::{ops::Range, rc::Rc};
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     Folder,
     command::Command,
@@ -28,7 +30,8 @@ pub struct Source {
     /// `None` for the deck itself.
     pub name: Option<Rc<str>>,
     pub statements: Vec<Statement>,
-    pub labels: Vec<usize>,
+    /// Where each label stands, by its name in small letters.
+    labels: FxHashMap<String, Vec<usize>>,
     text: String,
 }
 
@@ -79,6 +82,13 @@ impl Source {
 
     pub fn whole_weight(&self) -> i64 {
         (0..self.statements.len()).map(|at| self.weight(at)).sum()
+    }
+
+    /// The first `:label` among these statements.
+    pub fn label(&self, label: &str, among: Range<usize>) -> Option<usize> {
+        let places = self.labels.get(&label.to_ascii_lowercase())?;
+        let first = places.get(places.partition_point(|&at| at < among.start));
+        first.copied().filter(|&at| at < among.end)
     }
 
     pub fn partner(&self, at: usize) -> Option<usize> {
@@ -232,7 +242,7 @@ impl Reader {
                     self.pair(start, at);
                 }
             }
-            Label => self.source.labels.push(at),
+            Label => self.source.labels.entry(text.to_ascii_lowercase()).or_default().push(at),
             _ => {}
         }
     }

@@ -73,7 +73,7 @@ impl Index {
         self.count += 1;
     }
 
-    /// Makes what was pushed findable.
+    /// Makes what was pushed findable. It may sort all runs, so it waits until an id is looked up.
     pub(crate) fn seal(&mut self, what: &str) -> Result<(), Error> {
         let fresh = &self.runs[self.sealed.saturating_sub(1)..];
         if !fresh.is_sorted_by(|a, b| a.last < b.first) {

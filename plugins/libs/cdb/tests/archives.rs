@@ -1,4 +1,7 @@
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    time::{Duration, Instant},
+};
 
 use gusset_cdb::{
     Archive, Axes, Detail, Element, Entity, Layer, Row, Text, Topic, Vector, admitted,
@@ -139,6 +142,25 @@ fn commands_that_change_the_mesh_are_reported() {
     let archive = parse("n,1,0,0,0\nemodif,all,mat,2\nEN,R5.5,ATTR,-1,\n");
     let unread: Vec<_> = archive.unread.iter().map(|u| (u.line, u.changes_mesh)).collect();
     assert_eq!(unread, [(1, true), (2, false)]);
+}
+
+/// Sorting or searching all that came before, at each block or command, takes minutes here.
+#[test]
+fn many_blocks_in_falling_order_are_read() {
+    const COUNT: u32 = 60_000;
+    let mut text = Text::default();
+    text.nodes(&[(1, Vector::zeros())]);
+    for id in (1..=COUNT).rev() {
+        let element = Element { id, ..Element::default() };
+        text.elements(&[Row { element, others: [0; 5], nodes: &[1] }]);
+        text.component(&format!("c{id}"), Entity::Element, &[id]);
+        text.line("CS,11");
+    }
+    (1..=COUNT).for_each(|id| text.line(format_args!("EMODIF,C{id},MAT,{id}")));
+    let started = Instant::now();
+    let archive = Archive::parse(&text.0).unwrap();
+    assert!(started.elapsed() < Duration::from_secs(30));
+    assert!(archive.elements.iter().map(|element| element.material).eq((1..=COUNT).rev()));
 }
 
 #[test]

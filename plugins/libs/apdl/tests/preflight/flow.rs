@@ -121,3 +121,10 @@ fn checks_to_the_end_and_reports_its_limits() {
     let deep = "*do,i,1,1|".repeat(500) + &"*enddo|".repeat(500);
     assert_outcomes(&[], &[(&deep, "~nested more than 20 deep")]);
 }
+
+#[test]
+fn a_jump_costs_the_same_among_many_labels() {
+    let jumps: String = (0..20_000).map(|i| format!("*go,:L{i}|/input,never|:l{i}|")).collect();
+    let found = report(&format!("{jumps}n=0|*do,i,1,3|n=n+1|*enddo|/input,f%n%"), &[]);
+    assert_eq!((outcome(&found), found.unknown.len()), ("f3".into(), 0));
+}

@@ -106,7 +106,6 @@ impl Reader<'_> {
             }
         };
         self.lines.check_end(header, archive.nodes.count() - before, closed)?;
-        archive.nodes.seal("node")?;
         Ok(Topic::Other)
     }
 
@@ -119,7 +118,7 @@ impl Reader<'_> {
         }
         let (per_line, width) = self.lines.integer_format()?;
         let (lines, archive) = (&mut self.lines, &mut self.archive);
-        let (before, is_whole) = (archive.elements.len(), archive.is_whole());
+        let (before, is_whole) = (archive.elements.len(), self.is_whole);
         let stated = header.whole(4).filter(|&count| count > 0).or(header.whole(3));
         archive.elements.reserve(MAX_RESERVED.min(stated.unwrap_or(0) as usize));
         let mut row = Fields::new(per_line, width);
@@ -153,7 +152,6 @@ impl Reader<'_> {
             }
         };
         lines.check_end(header, archive.elements.len() - before, closed)?;
-        archive.element_index.seal("element")?;
         Ok(Topic::Elements(before..archive.elements.len()))
     }
 
@@ -187,9 +185,13 @@ impl Reader<'_> {
             kept[1] = if touches { kept[1].max(next[1]) } else { kept[1] };
             touches
         });
+        let row = self.archive.components.len();
+        if entity == Entity::Element {
+            self.element_components.insert(header.word(1), row);
+        }
         self.archive.components.push(Component { name, entity, ranges, line });
         self.open_component = true;
-        Ok(Topic::Component(self.archive.components.len() - 1))
+        Ok(Topic::Component(row))
     }
 
     pub fn types(&mut self) -> Result<Topic, Error> {

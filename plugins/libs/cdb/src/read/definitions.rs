@@ -1,7 +1,7 @@
 //! Element types, coordinate systems, sections, units, and changes to elements.
 
 use super::{Command, Reader, blocks::Line};
-use crate::{Axes, Element, ElementType, Entity, Error, Layer, Topic, Units, Unread};
+use crate::{Axes, Element, ElementType, Error, Layer, Topic, Units, Unread};
 
 const MESH_CHANGES: &[&str] = &[
     "N", "E", "EN", "NGEN", "EGEN", "ENGEN", "NDELE", "EDELE", "NMODIF", "NSCALE", "NSYM", "ESYM",
@@ -27,8 +27,6 @@ impl Reader<'_> {
             self.layer(command, 1)
         } else if command.is_any(&["SECOFFSET", "SECCONTROL"]) && self.section.is_some() {
             Some(Topic::Section)
-        } else if command.is("EMODIF") {
-            self.modify(command)
         } else if command.is_any(MESH_CHANGES) || command.is_any(OTHER_CHANGES) {
             let closes_block = command.is_archived() && command.text(3) == "-1";
             closes_block.then_some(Topic::Other)
@@ -40,6 +38,7 @@ impl Reader<'_> {
 
     pub fn leave_unread(&mut self, command: &Command) -> Topic {
         let (line, changes_mesh) = (self.lines.number, command.is_any(MESH_CHANGES));
+        self.is_whole &= !changes_mesh;
         self.archive.unread.push(Unread { line, command: command.name.clone(), changes_mesh });
         Topic::Other
     }
@@ -140,7 +139,7 @@ impl Reader<'_> {
     }
 
     /// Of one element or a component. Mechanical assigns ACP's sections and systems this way.
-    fn modify(&mut self, command: &Command) -> Option<Topic> {
+    pub fn modify(&mut self, command: &Command) -> Option<Topic> {
         let attribute: fn(&mut Element) -> &mut u32 = match &*command.word(2) {
             "MAT" => |element| &mut element.material,
             "TYPE" => |element| &mut element.kind,
@@ -153,11 +152,8 @@ impl Reader<'_> {
         let rows: Vec<usize> = match command.whole(1) {
             Some(id) => vec![row(id)?],
             None => {
-                let named = archive.components.iter().rfind(|component| {
-                    component.entity == Entity::Element
-                        && component.name.eq_ignore_ascii_case(command.text(1))
-                });
-                named?.ids().map(row).collect::<Option<_>>()?
+                let named = &archive.components[*self.element_components.get(&command.word(1))?];
+                named.ids().map(row).collect::<Option<_>>()?
             }
         };
         rows.into_iter().for_each(|row| *attribute(&mut archive.elements[row]) = value);

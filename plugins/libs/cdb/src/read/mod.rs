@@ -8,7 +8,7 @@ mod fields;
 mod lines;
 mod materials;
 
-use std::{borrow::Cow, iter, mem};
+use std::{borrow::Cow, collections::HashMap, iter, mem};
 
 use command::Command;
 use lines::Lines;
@@ -35,6 +35,10 @@ struct Reader<'a> {
     awaits_end: bool,
     /// Whether nothing has followed the last component yet.
     open_component: bool,
+    /// Whether the blocks are all of the mesh so far.
+    is_whole: bool,
+    /// The row of the last element component of each name, in upper case.
+    element_components: HashMap<String, usize>,
 }
 
 impl Archive {
@@ -55,6 +59,8 @@ impl Archive {
             is_machine_written: false,
             awaits_end: false,
             open_component: false,
+            is_whole: true,
+            element_components: HashMap::new(),
         };
         while reader.line()? {}
         reader.finish()
@@ -104,6 +110,7 @@ impl Reader<'_> {
         if command.is("NBLOCK") {
             self.nodes(command)
         } else if command.is("EBLOCK") {
+            self.archive.nodes.seal("node")?;
             self.elements(command)
         } else if command.is("CMBLOCK") {
             self.component(command)
@@ -111,6 +118,9 @@ impl Reader<'_> {
             self.types()
         } else if command.is("SECBLOCK") {
             self.layers(command)
+        } else if command.is("EMODIF") {
+            self.archive.element_index.seal("element")?;
+            Ok(self.modify(command).unwrap_or_else(|| self.leave_unread(command)))
         } else {
             let topic = self.definition(command).or_else(|| self.material(command));
             Ok(topic.unwrap_or(Topic::Other))
@@ -121,8 +131,10 @@ impl Reader<'_> {
         if self.awaits_end {
             return Err(self.lines.error("the file is cut short: its closing /GOPR is missing"));
         }
-        let archive = self.archive;
-        for component in archive.components.iter().filter(|_| archive.is_whole()) {
+        let mut archive = self.archive;
+        archive.nodes.seal("node")?;
+        archive.element_index.seal("element")?;
+        for component in archive.components.iter().filter(|_| self.is_whole) {
             let (index, what) = match component.entity {
                 Entity::Node => (&archive.nodes, "node"),
                 Entity::Element => (&archive.element_index, "element"),
@@ -134,12 +146,5 @@ impl Reader<'_> {
             }
         }
         Ok(archive)
-    }
-}
-
-impl Archive {
-    /// Whether the blocks are all of the mesh.
-    fn is_whole(&self) -> bool {
-        !self.unread.iter().any(|unread| unread.changes_mesh)
     }
 }

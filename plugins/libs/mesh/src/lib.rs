@@ -100,10 +100,13 @@ impl Mesh {
         subset
     }
 
+    /// Keeps the blocks in the order of their bodies, in whatever order the elements come.
     pub fn push(&mut self, Element { kind, body, rows }: Element) {
-        match self.blocks.iter_mut().rfind(|block| block.kind == kind && block.body == body) {
+        let end = self.blocks.partition_point(|block| block.body <= body);
+        let mut own = self.blocks[..end].iter_mut().rev().take_while(|block| block.body == body);
+        match own.find(|block| block.kind == kind) {
             Some(block) => block.rows.extend(rows),
-            None => self.blocks.push(Block { kind, body, rows: rows.to_vec() }),
+            None => self.blocks.insert(end, Block { kind, body, rows: rows.to_vec() }),
         }
     }
 }
@@ -111,6 +114,20 @@ impl Mesh {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn mixed_elements_are_gathered_by_body_and_kind() {
+        let mut mesh = Mesh::default();
+        for (body, kind) in [(9, "quad4"), (2, "tet4"), (9, "tet4"), (2, "tet4"), (9, "quad4")] {
+            mesh.push(Element { kind: kind.parse().unwrap(), body, rows: &[0, 1, 2, 3] });
+        }
+        let blocks =
+            mesh.blocks.iter().map(|block| (block.body, block.kind.shape, block.rows.len()));
+        assert_eq!(
+            Vec::from_iter(blocks),
+            [(2, Shape::Tet, 8), (9, Shape::Quad, 8), (9, Shape::Tet, 4)]
+        );
+    }
 
     #[test]
     fn a_missing_middle_is_filled_and_a_missing_corner_drops_its_element() {

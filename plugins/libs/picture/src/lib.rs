@@ -1,5 +1,6 @@
 //! PNG pictures from triangles and numbers. Layout is in points of a page about 1280 by 800.
 
+mod borders;
 mod camera;
 mod canvas;
 mod chart;
@@ -8,11 +9,12 @@ mod model;
 mod page;
 mod render;
 
+pub use borders::Borders;
 pub use camera::View;
 pub use canvas::{Align, Canvas, Colour, FAINT, INK, MUTED, Picture, Rect, Spot, WHITE};
 pub use chart::{Curve, chart};
 pub use contour::{Contour, contour};
-use gusset_mesh::{Mesh, Point, Vector};
+use gusset_mesh::{Mesh, Point};
 pub use model::{Arrow, Mark, geometry, loads, mesh};
 pub use page::Page;
 
@@ -30,24 +32,6 @@ impl From<&Mesh> for Surface {
     fn from(mesh: &Mesh) -> Self {
         let gusset_mesh::Skin { triangles, faces, segments } = mesh.skin();
         Self { points: mesh.points.clone(), triangles, faces, segments }
-    }
-}
-
-impl Surface {
-    /// The nearest of the points that lie on the border of a face.
-    pub fn nearest_on_edge(&self, to: Point) -> Point {
-        let mut unmatched = std::collections::BTreeSet::new();
-        for (&[a, b, c], face) in self.triangles.iter().zip(&self.faces) {
-            for edge in [(a, b), (b, c), (c, a)].map(|(a, b)| (face, a.min(b), a.max(b))) {
-                if !unmatched.remove(&edge) {
-                    unmatched.insert(edge);
-                }
-            }
-        }
-        let distance = |point: &Point| (Vector::from(*point) - Vector::from(to)).norm();
-        let border = unmatched.into_iter().flat_map(|(_, a, b)| [a, b]);
-        let points = border.map(|row| self.points[row as usize]);
-        points.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(to)
     }
 }
 

@@ -1,10 +1,13 @@
 //! Pictures of the geometry, the mesh and the loads.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    cell::LazyCell,
+    collections::{BTreeSet, HashMap},
+};
 
 use gusset_mechanics::{Analysis, Body, Details, Facet, Kind, Load, Owner, Reads, Shape};
-use gusset_mesh::Vector;
-use gusset_picture::{Arrow, Mark, Picture, Surface};
+use gusset_mesh::{Point, Vector};
+use gusset_picture::{Arrow, Borders, Mark, Picture, Surface};
 use gusset_sdk::prelude::*;
 
 use super::Canvas;
@@ -35,7 +38,7 @@ impl Canvas {
     pub fn loads(&self, analysis: &Analysis, body_names: &[String]) -> Result<(Picture, Json)> {
         let ((_, surface), all) = (facets(body_names)?, Load::all().read()?);
         let loads: Vec<_> = analysis.active_loads(&all).collect();
-        let marks: Vec<_> = loads.iter().map(|load| mark(load, &surface)).collect::<Result<_>>()?;
+        let marks = marks(&loads, &surface)?;
         let last = if analysis.steps > Some(1) { "  ·  Arrows show the last step" } else { "" };
         let page = self.page("Supports and loads", format!("{}{last}", analysis.name));
         let names: Vec<_> = loads.iter().map(|load| &load.name).collect();
@@ -62,31 +65,51 @@ fn facets(body_names: &[String]) -> Result<(Vec<Body>, Surface)> {
     Ok((bodies, surface))
 }
 
-fn mark(load: &Load, surface: &Surface) -> Result<Mark> {
-    let ids = load.scope().ids;
-    let (owners, details) = (Owner::of(&ids), Details::of(&ids)).read()?;
-    let mut mark = Mark {
-        name: load.name.clone(),
-        detail: load_values(load),
-        is_support: load.is_support(),
-        arrow: arrow(load),
-        ..Mark::default()
+fn marks(loads: &[&Load], surface: &Surface) -> Result<Vec<Mark>> {
+    let ids: BTreeSet<_> = loads.iter().flat_map(|load| load.scope().ids).collect();
+    let ids = Vec::from_iter(ids);
+    let owners = Owner::of(&ids).read()?;
+    let of_kind = |kind: Kind| -> Vec<i64> {
+        let found = ids.iter().zip(&owners).filter(|(_, owner)| owner.kind == Some(kind));
+        found.map(|(&id, _)| id).collect()
     };
-    match owners.first().and_then(|owner| owner.kind) {
-        Some(Kind::Face) => mark.faces = ids.iter().map(|&id| id as u32).collect(),
-        Some(kind @ (Kind::Edge | Kind::Vertex)) => {
-            for shape in Shape::all(kind).read()? {
-                let Ok(position) = ids.binary_search(&shape.id) else { continue };
-                // The centroid of a curved edge is not on it.
-                let curved =
-                    details[position].form.as_ref().is_some_and(|form| !form.starts_with("line"));
-                let centroid = shape.centroid.into();
-                mark.points.push(if curved { surface.nearest_on_edge(centroid) } else { centroid });
-            }
-        }
-        _ => {}
+    let (faces, mut places) = (of_kind(Kind::Face), HashMap::new());
+    for kind in [Kind::Edge, Kind::Vertex] {
+        places.extend(points_on(kind, &of_kind(kind), surface)?);
     }
-    Ok(mark)
+    let mark = |load: &&Load| {
+        let ids = load.scope().ids;
+        Mark {
+            name: load.name.clone(),
+            detail: load_values(load),
+            is_support: load.is_support(),
+            faces: ids
+                .iter()
+                .filter(|id| faces.binary_search(id).is_ok())
+                .map(|&id| id as u32)
+                .collect(),
+            points: ids.iter().filter_map(|id| places.get(id)).copied().collect(),
+            arrow: arrow(load),
+        }
+    };
+    Ok(loads.iter().map(mark).collect())
+}
+
+/// One on each of these edges or vertices, whose ids ascend.
+fn points_on(kind: Kind, ids: &[i64], surface: &Surface) -> Result<Vec<(i64, Point)>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (shapes, details) = (Shape::all(kind), Details::of(ids)).read()?;
+    let borders = LazyCell::new(|| Borders::of(surface));
+    let point = |shape: Shape| {
+        let form = details[ids.binary_search(&shape.id).ok()?].form.as_ref();
+        // The centroid of a curved edge is not on it.
+        let curved = form.is_some_and(|form| !form.starts_with("line"));
+        let centroid = shape.centroid.into();
+        Some((shape.id, if curved { borders.nearest(centroid) } else { centroid }))
+    };
+    Ok(shapes.into_iter().filter_map(point).collect())
 }
 
 fn arrow(load: &Load) -> Option<Arrow> {

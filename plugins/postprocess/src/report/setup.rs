@@ -1,6 +1,6 @@
 //! The sections on what was modelled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use gusset_document::Part;
 use gusset_mechanics::{
@@ -95,6 +95,8 @@ impl Report {
     }
 
     fn materials(&mut self, bodies: &[(Body, Measures)]) -> Result<()> {
+        let used: HashSet<_> =
+            bodies.iter().filter_map(|(body, _)| body.material.as_ref()).collect();
         let mut rows = Vec::new();
         for mut material in field::<Vec<Value>>(&mut model::query(Query::Materials)?, "materials")?
         {
@@ -102,7 +104,7 @@ impl Report {
             let mut value = |key, unit: f64| {
                 field::<Option<f64>>(&mut material, key).map(|si| cell(si.map(|si| si / unit)))
             };
-            if bodies.iter().any(|(body, _)| body.material.as_ref() == Some(&name)) {
+            if used.contains(&name) {
                 let (stiffness, strength) =
                     (value("youngs_modulus_pa", 1e9)?, value("yield_strength_pa", 1e6)?);
                 rows.push([

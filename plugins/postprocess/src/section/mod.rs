@@ -148,7 +148,8 @@ fn add_stress(
     let components = COMPONENTS.iter().take(if model.two_d.is_some() { 4 } else { 6 });
     let recipes: Vec<_> =
         components.map(|(class, axis)| Recipe::new(at, class, Some(axis)).on_body(body)).collect();
-    for (component, field) in Field::of_recipes(model, &recipes)?.iter().enumerate() {
+    for (component, field) in Field::of_recipes(&model.of_body(body), &recipes)?.iter().enumerate()
+    {
         ensure!(
             field.unit == "MPa" && field.unit_verified,
             "the nodal stresses of '{}' (in {}) do not match the result's own extremes, so their \
@@ -156,8 +157,8 @@ fn add_stress(
             model.body(body).name,
             field.unit
         );
-        for row in model.rows[&body].clone() {
-            stress[row][component] += sign * field.values[row];
+        for (row, value) in model.rows[&body].clone().zip(&field.values) {
+            stress[row][component] += sign * value;
         }
     }
     Ok(())

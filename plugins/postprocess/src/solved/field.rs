@@ -81,7 +81,7 @@ impl Field {
 
         let (mut values, mut repeated) = (vec![f64::NAN; mesh.ids.len()], 0);
         for (body, rows) in bodies {
-            let own = unclear.iter().position(|&other| other == body).map(|i| &own[i].0);
+            let own = unclear.binary_search(&body).ok().map(|i| &own[i].0);
             let own = own.map(|result| Table::read(mesh, result, &name)).transpose()?;
             let table = own.as_ref().unwrap_or(&table);
             let is_solid = mesh.two_d.is_some() || mesh.body(body).is_solid();

@@ -1,4 +1,7 @@
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::{BTreeMap, HashSet},
+    ops::Range,
+};
 
 use gusset_mechanics::{Body, Mesh as Counts, Reads, behavior_2d, elements::Numbered};
 use gusset_mesh::Mesh;
@@ -11,12 +14,13 @@ const MAX_NODES: i64 = 5_000_000;
 
 /// A node that bodies share has a row for each, so that each can keep its own value.
 pub struct ModelMesh {
+    /// Its blocks are in the order of their bodies.
     pub mesh: Mesh,
     /// The node of each row, rising within each body.
     pub ids: Vec<i32>,
     /// The rows of each body, by geometry id.
     pub rows: BTreeMap<i64, Range<usize>>,
-    pub bodies: Vec<Body>,
+    bodies: BTreeMap<i64, Body>,
     /// The behaviour of a 2D model.
     pub two_d: Option<String>,
     pub deadline: Deadline,
@@ -37,10 +41,11 @@ impl ModelMesh {
             "the mesh has {} nodes, and at most {MAX_NODES} can be read. Use a submodel",
             counts.nodes
         );
-        let bodies = Self::chosen(bodies, body_names)?;
+        let bodies = Self::chosen(bodies, body_names)?.into_iter();
+        let bodies: BTreeMap<_, _> = bodies.filter_map(|body| Some((body.id()?, body))).collect();
         let in_time = || deadline.check();
         let Numbered { nodes, mut blocks } = Numbered::read(&in_time)?;
-        blocks.retain(|block| bodies.iter().any(|body| body.id() == Some(block.body)));
+        blocks.retain(|block| bodies.contains_key(&block.body));
         ensure!(!blocks.is_empty(), "these bodies have no elements. Call generate_mesh");
         blocks.sort_by_key(|block| block.body);
 
@@ -60,20 +65,41 @@ impl ModelMesh {
         Ok(Self { mesh: Mesh { points, blocks }, ids, rows, bodies, two_d, deadline })
     }
 
+    /// One of its bodies alone, with the same rows counted from 0.
+    pub fn of_body(&self, id: i64) -> Self {
+        let (rows, all) = (self.rows[&id].clone(), &self.mesh.blocks);
+        let first = all.partition_point(|block| block.body < id);
+        let mut blocks: Vec<_> =
+            all[first..].iter().take_while(|block| block.body == id).cloned().collect();
+        for row in blocks.iter_mut().flat_map(|block| &mut block.rows) {
+            *row -= rows.start as u32;
+        }
+        Self {
+            mesh: Mesh { points: self.mesh.points[rows.clone()].into(), blocks },
+            rows: [(id, 0..rows.len())].into(),
+            ids: self.ids[rows].into(),
+            bodies: [(id, self.body(id).clone())].into(),
+            two_d: self.two_d.clone(),
+            deadline: self.deadline,
+        }
+    }
+
     /// The named bodies, or all that are not suppressed.
     pub fn chosen(mut all: Vec<Body>, names: &[String]) -> Result<Vec<Body>> {
-        for name in names {
-            let active = Body::named(&all, name)?.iter().any(|body| !body.suppressed);
-            ensure!(active, "the body '{name}' is suppressed. Call suppress_bodies to restore it");
+        let active: HashSet<_> =
+            all.iter().filter(|body| !body.suppressed).map(|body| &body.name).collect();
+        if let Some(name) = names.iter().find(|name| !active.contains(name)) {
+            Body::named(&all, name)?;
+            bail!("the body '{name}' is suppressed. Call suppress_bodies to restore it");
         }
+        let names: HashSet<_> = names.iter().collect();
         all.retain(|body| !body.suppressed && (names.is_empty() || names.contains(&body.name)));
         ensure!(!all.is_empty(), "the model has no geometry. Call import_geometry");
         Ok(all)
     }
 
     pub fn body(&self, id: i64) -> &Body {
-        let body = self.bodies.iter().find(|body| body.id() == Some(id));
-        body.expect("only the elements of these bodies are kept")
+        self.bodies.get(&id).expect("only the elements of these bodies are kept")
     }
 
     pub fn dimension(&self) -> usize {
@@ -82,6 +108,6 @@ impl ModelMesh {
 
     /// How many different nodes the rows stand for.
     pub fn node_count(&self) -> usize {
-        self.ids.iter().collect::<std::collections::HashSet<_>>().len()
+        self.ids.iter().collect::<HashSet<_>>().len()
     }
 }

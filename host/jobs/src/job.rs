@@ -107,11 +107,12 @@ impl Job {
     /// The end of the solver's standard output, and of the file that MAPDL prints to.
     pub fn log(&self) -> Result<String> {
         let mut text = Vec::new();
-        let files =
-            [self.folder.join(LOG), self.working_folder().join(&self.record.request.output)];
-        for path in files
-            .iter()
-            .filter(|path| fs::symlink_metadata(path).is_ok_and(|found| is_output(&found)))
+        // The name is checked only for a job that has a command to run.
+        let printed = (!self.record.command.is_empty())
+            .then(|| self.working_folder().join(&self.record.request.output));
+        let files = [self.folder.join(LOG)].into_iter().chain(printed);
+        for path in
+            files.filter(|path| fs::symlink_metadata(path).is_ok_and(|found| is_output(&found)))
         {
             let mut file = File::open(path)?;
             let skipped = file.metadata()?.len().saturating_sub(LOG_TAIL);

@@ -176,3 +176,16 @@ fn deleting_never_leaves_the_store() {
         "MMDDhhmm",
     );
 }
+
+#[test]
+fn the_log_of_a_job_that_never_ran_shows_no_file_that_output_file_names() {
+    let elsewhere = tempfile::tempdir().unwrap();
+    let private = elsewhere.path().join("private.txt");
+    write(&private, "not the job's");
+    for (executor, deck) in [("mock", "solve"), ("local", "/input,missing,inp")] {
+        let mut server = start(&["--executor", executor]);
+        let job = submit(&mut server, "a", deck, json!({ "output_file": private }));
+        let reply = server.ok("get_job_log", job);
+        assert!(!reply["log"].as_str().unwrap().contains("not the job's"), "{reply}");
+    }
+}

@@ -67,6 +67,20 @@ fn the_compact_list_reaches_every_tool() {
 }
 
 #[test]
+fn the_compact_list_names_the_everyday_tools_that_do_not_fit() {
+    let everyday = names(&mut started_with(&["--compact"]));
+    let tools = started_with(&["--compact", "--toolsets", "all"]).tools();
+    let listed = each(&tools, "name");
+    assert_eq!(listed.len(), 25);
+    let finder = tools.iter().find(|tool| tool["name"] == "find_tools").unwrap();
+    let left_out: Vec<_> = everyday.iter().filter(|name| !listed.contains(name)).collect();
+    assert!(!left_out.is_empty());
+    for name in left_out {
+        assert!(finder["description"].as_str().unwrap().contains(name), "{name}: {finder}");
+    }
+}
+
+#[test]
 fn a_read_only_server_reads_and_changes_nothing() {
     let mut standin = StandIn::start(&[]);
     cantilever(&mut Server::attached(&standin), 10.0);

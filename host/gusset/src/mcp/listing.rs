@@ -1,5 +1,7 @@
 //! The tool list. In compact mode two tools of the front's own reach those that it leaves out.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value as Json, json};
 
 use crate::{
@@ -24,9 +26,16 @@ pub fn tools(host: &Host) -> Vec<Json> {
     if !settings.compact {
         return usable.map(describe).collect();
     }
-    let gateways = gateways().entries;
-    let everyday = usable.filter(|tool| tool.compact).take(COMPACT_TOOLS - gateways.len());
-    everyday.chain(&gateways).map(describe).collect()
+    let mut everyday = usable.filter(|tool| tool.compact);
+    let room = COMPACT_TOOLS - GATEWAYS.len();
+    let mut listed: Vec<_> = everyday.by_ref().take(room).map(describe).collect();
+    listed.extend(GATEWAYS.iter().map(describe));
+    let left_out: Vec<_> = everyday.map(|tool| tool.name.as_str()).collect();
+    if !left_out.is_empty() {
+        let (usual, names) = (&GATEWAYS[0].description, left_out.join(", "));
+        listed[room]["description"] = format!("{usual} Often needed: {names}.").into();
+    }
+    listed
 }
 
 fn describe(tool: &Entry) -> Json {
@@ -72,11 +81,11 @@ pub fn forwarded(mut given: Json) -> Result<(String, Json)> {
 }
 
 fn checked(name: &str, given: Json) -> Result<Json> {
-    let gateway = gateways().entries.into_iter().find(|entry| entry.name == name);
+    let gateway = GATEWAYS.iter().find(|entry| entry.name == name);
     arguments::check(&gateway.expect("one of the two").schema, given, &mut |_, file| Ok(file))
 }
 
-fn gateways() -> Manifest {
+static GATEWAYS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let manifest = json!({ "entries": [{
         "name": FIND_TOOLS,
         "description": "Find more tools by keyword, with their parameters. No query lists all names.",
@@ -91,5 +100,5 @@ fn gateways() -> Manifest {
             "arguments": { "type": "string", "description": "A JSON object." },
         } },
     }] });
-    Manifest::parse(&manifest.to_string()).expect("a valid manifest")
-}
+    Manifest::parse(&manifest.to_string()).expect("a valid manifest").entries
+});

@@ -14,7 +14,7 @@ pub struct Installation {
     /// `261` is 2026 R1. Unknown for a listed executable outside a release folder.
     pub release: Option<u16>,
     pub executable: PathBuf,
-    /// Whether it can be told to listen on loopback only, and to use WNUA or mTLS.
+    /// Whether it can be kept from listening to the network, and can use WNUA or mTLS.
     pub secure_transport: bool,
 }
 

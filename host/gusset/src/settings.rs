@@ -4,7 +4,10 @@ use std::{env, path::PathBuf, time::Duration};
 
 use clap::{ArgAction, Args, builder::BoolishValueParser};
 
-use crate::capability::{acp, jobs, mapdl};
+use crate::{
+    capability::{acp, jobs, mapdl},
+    failure::{Result, require},
+};
 
 /// The variables that plugins may read.
 pub const TOOL_VARIABLES: &[&str] = &[
@@ -99,6 +102,15 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// For a host that is not this machine.
+    pub fn require_allowed(&self, host: &str) -> Result<()> {
+        require!(
+            self.allowed_hosts.iter().any(|listed| listed.trim().eq_ignore_ascii_case(host)),
+            "{host} is not this machine. The operator can list it in --allowed-hosts"
+        );
+        Ok(())
+    }
+
     pub fn certs_folder(&self) -> PathBuf {
         self.certs_dir.clone().unwrap_or_else(|| "certs".into())
     }

@@ -10,9 +10,10 @@ mod slurm;
 mod state;
 mod store;
 
+pub use gusset_model::jobs::{Request, Solver, Status};
 pub use job::Job;
 pub use local::supervise;
-pub use request::{Request, Solver, plain_name};
+pub use request::{check_request, command_line, plain_name};
 pub use slurm::Site;
-pub use state::{State, Status};
+pub use state::State;
 pub use store::{Draft, Executor, Store};

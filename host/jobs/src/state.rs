@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use crate::{
-    Executor, Job,
+    Executor, Job, Status,
     job::{CANCELLED, EXIT, FAILURE, STARTED, TAKEN, seconds},
     local,
     slurm::Queue,
@@ -16,18 +16,6 @@ const SIMULATED_RUN_S: f64 = 30.0;
 const SIMULATED_KEEP_S: f64 = 3600.0;
 /// Between a job's appearing in the store and its executor's taking it.
 const HANDOVER_S: f64 = 120.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Pending,
-    Ready,
-    Failed,
-    Cancelled,
-    Lost,
-    Unknown,
-    Expired,
-}
 
 /// The SDK's `jobs::Job` explains the fields.
 #[derive(Debug, Serialize)]
@@ -47,12 +35,6 @@ pub(crate) type Verdict = (Status, Option<String>);
 
 pub(crate) fn because(status: Status, reason: impl Into<String>) -> Verdict {
     (status, Some(reason.into()))
-}
-
-impl Status {
-    pub fn is_final(self) -> bool {
-        !matches!(self, Self::Pending | Self::Unknown)
-    }
 }
 
 impl Job {

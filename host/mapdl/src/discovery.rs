@@ -2,24 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use gusset_ansys::{command_lines, has_secure_transport, release_folders};
+use gusset_ansys::{Installation, command_lines, has_secure_transport, release_folders};
 use serde::Serialize;
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Installation {
-    /// `261` is 2026 R1. Unknown for an executable that the operator listed.
-    pub release: Option<u16>,
-    pub executable: PathBuf,
-    /// Whether it can be kept from listening to the network.
-    pub secure_transport: bool,
-}
-
-impl Installation {
-    /// It is given the secure arguments, and fails if it lacks them.
-    pub fn listed(executable: PathBuf) -> Self {
-        Self { release: None, executable, secure_transport: true }
-    }
-}
 
 /// Newest first.
 pub fn installations() -> Vec<Installation> {

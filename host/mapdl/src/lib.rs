@@ -7,6 +7,7 @@ mod launch;
 
 pub use address::Address;
 pub use client::Mapdl;
-pub use discovery::{Installation, Instance, installations, instances};
+pub use discovery::{Instance, installations, instances};
+pub use gusset_ansys::Installation;
 pub use gusset_proto_mapdl as proto;
 pub use launch::{Launch, Process};

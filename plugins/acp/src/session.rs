@@ -1,12 +1,6 @@
-use gusset_sdk::{acp, parsed, prelude::*};
+use gusset_sdk::{Engine, acp, parsed, prelude::*};
 
 use crate::tree::names;
-
-#[arguments]
-enum Engine {
-    Ansys,
-    Local,
-}
 
 #[arguments]
 struct Launch {
@@ -22,8 +16,7 @@ struct Launch {
 /// Start ACP, in which composite lay-ups are built. Call this before acp_import_model.
 #[tool(offline, idempotent, compact)]
 fn acp_launch(args: Launch) -> Result<Json> {
-    let engine = json!(args.engine);
-    let is_new = acp::launch(engine.as_str(), args.timeout_s)?;
+    let is_new = acp::launch(args.engine.map(Engine::name), args.timeout_s)?;
     let mut reply = acp_status()?;
     reply["message"] = if is_new { "ACP was started" } else { "ACP was running already" }.into();
     Ok(reply)

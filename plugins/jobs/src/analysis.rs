@@ -77,7 +77,7 @@ fn submit_analysis(Submit { choice, queueing, version, wait }: Submit) -> Result
         return Ok(reply);
     }
     let job = jobs::status(&job.id, f64::INFINITY)?;
-    if matches!(job.status, Status::Pending | Status::Unknown) {
+    if !job.status.is_final() {
         let note = "Follow it with job_status, then call load_job_results";
         return Ok(reply.and(job.brief()).and(json!({ "note": note })));
     }

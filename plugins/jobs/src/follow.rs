@@ -2,7 +2,7 @@
 
 use gusset_mechanics::{Page, reply::Keys};
 use gusset_sdk::{
-    jobs::{self, Job, Status},
+    jobs::{self, Job},
     prelude::*,
 };
 
@@ -100,7 +100,7 @@ fn list_jobs(page: Page) -> Result<Json> {
 #[tool(offline, destructive, idempotent)]
 fn cancel_job(Id { job_id }: Id) -> Result<Json> {
     let job = jobs::cancel(&job_id)?;
-    let stopping = matches!(job.status, Status::Pending | Status::Unknown);
+    let stopping = !job.status.is_final();
     Ok(job
         .brief()
         .maybe("note", stopping.then_some("It was told to stop. Follow it with job_status")))

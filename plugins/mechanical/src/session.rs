@@ -1,14 +1,8 @@
 //! Starting, checking and ending a session.
 
-use gusset_sdk::{parsed, prelude::*, session};
+use gusset_sdk::{Engine, parsed, prelude::*, session};
 
 const SHUTDOWN_PHRASE: &str = "SHUT DOWN MECHANICAL";
-
-#[arguments]
-enum Engine {
-    Ansys,
-    Local,
-}
 
 #[arguments]
 struct Launch {
@@ -28,7 +22,7 @@ struct Launch {
 #[tool(offline, lifecycle, compact, title = "Launch Mechanical")]
 fn launch_mechanical(args: Launch) -> Result<Json> {
     let Launch { engine, exec_file, port, batch, version, transport_mode } = args;
-    let engine = engine.and_then(|engine| json!(engine).as_str().map(String::from));
+    let engine = engine.map(|engine| engine.name().into());
     let options =
         session::LaunchOptions { engine, exec_file, version, port, batch, transport_mode };
     let reply = parsed(session::launch(&options))?;

@@ -1,5 +1,6 @@
 //! The data that travels between a plugin, the host and an engine. No I/O.
 
+pub mod jobs;
 mod op;
 mod packed;
 mod quantity;

@@ -1,54 +1,13 @@
 //! Batch solves, on the executor that the operator chose.
 
-use serde::{Deserialize, Serialize};
+pub use gusset_model::jobs::{Request, Solver, Status};
+use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
 pub use crate::bindings::gusset::plugin::jobs::{
     has_beside, is_shared, macros_beside, read_beside,
 };
 use crate::{Result, bindings::gusset::plugin::jobs as host, files::File};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Solver {
-    Mapdl,
-    Calculix,
-}
-
-/// Its texts reach a command line, so a real executor takes only letters, digits and `_.-`.
-#[derive(Debug, Serialize)]
-pub struct Request {
-    pub solver: Solver,
-    /// The solver's name for the job, which its files bear.
-    pub stem: String,
-    pub cores: u32,
-    /// Of MAPDL. Blank is the newest.
-    pub version: String,
-    pub product: String,
-    /// The file that the solver prints to.
-    pub output: String,
-    /// `MMDDhhmm`
-    pub start_time: Option<String>,
-    pub high_priority: bool,
-    /// Kept with the job, and given back unchanged.
-    pub meta: Map<String, Json>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    /// Queued or running.
-    Pending,
-    Ready,
-    Failed,
-    Cancelled,
-    /// It has vanished, and left no record of its end.
-    Lost,
-    /// The queue cannot be asked just now.
-    Unknown,
-    /// Only simulated jobs expire.
-    Expired,
-}
 
 #[derive(Debug, Deserialize)]
 pub struct Job {

@@ -30,6 +30,7 @@
 //! booleans and lists sent as text, matches choices in any case, and opens files.
 
 pub mod acp;
+mod engine;
 mod error;
 pub mod files;
 pub mod jobs;
@@ -46,6 +47,7 @@ mod bindings {
 }
 
 pub use bindings::gusset::plugin::{report, script, session, state};
+pub use engine::Engine;
 pub use error::{Error, Result};
 pub use gusset_sdk_macros::{arguments, prompt, resource, tool};
 pub use {schemars, serde, serde_json};

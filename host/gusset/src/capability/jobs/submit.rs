@@ -3,7 +3,9 @@
 use std::{env, path::Path, process::Command};
 
 use gusset_ansys::parse_release;
-use gusset_executors::{Executor, Job, Request, Site, Solver, plain_name};
+use gusset_executors::{
+    Executor, Job, Request, Site, Solver, check_request, command_line, plain_name,
+};
 use gusset_programs::CALCULIX;
 
 use super::{Service, deck::DeckFolder};
@@ -28,7 +30,7 @@ impl Service {
             return Ok(self.store.add(self.store.draft()?, executor, request, Vec::new())?);
         }
         let input = plain_name(deck.name());
-        request.check(&input)?;
+        check_request(&request, &input)?;
         if executor == Executor::Local {
             require!(
                 request.start_time.is_none(),
@@ -37,7 +39,7 @@ impl Service {
             request.cores = request.cores.min(options.capacity());
         }
         let release = parse_release(&request.version);
-        let command = request.command(&self.template(&request, release)?, &input, release)?;
+        let command = command_line(&request, &self.template(&request, release)?, &input, release)?;
 
         let draft = self.store.draft()?;
         if let Some(folder) = &folder {

@@ -41,7 +41,10 @@ impl Options {
     pub fn installations(&self) -> Vec<Installation> {
         let listed =
             self.mapdl_installation.iter().filter_map(|file| std::path::absolute(file).ok());
-        listed.map(Installation::listed).chain(installations()).collect()
+        // It is given the secure arguments, and fails if it lacks them.
+        let unknown =
+            |executable| Installation { release: None, executable, secure_transport: true };
+        listed.map(unknown).chain(installations()).collect()
     }
 
     fn installation(&self, named: Option<&str>) -> Result<Installation> {
@@ -174,14 +177,9 @@ impl Host for Frame {
 
     fn connect(&mut self, host: String, port: u16) -> Answer<String> {
         self.switch_mapdl(Access::Read, |settings, mode| {
-            let is_listed = settings
-                .allowed_hosts
-                .iter()
-                .any(|listed| listed.trim().eq_ignore_ascii_case(&host));
-            require!(
-                is_listed || Address::is_this_machine(&host),
-                "{host} is not this machine. The operator can list it in --allowed-hosts"
-            );
+            if !Address::is_this_machine(&host) {
+                settings.require_allowed(&host)?;
+            }
             Ok(Session::new(
                 Mapdl::connect(Address::find(&host, port, mode, settings.certs_dir.as_deref())?)?,
                 None,

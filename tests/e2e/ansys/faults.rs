@@ -225,3 +225,17 @@ fn a_solve_whose_answer_was_lost_is_not_repeated_unasked() {
     assert_eq!(count(&mut restarted, "writes"), 0);
     assert_eq!(server.ok("solve_analysis", json!({ "confirm_not_running": true }))["solved"], true);
 }
+
+#[test]
+fn another_project_on_the_same_port_inherits_no_finished_work() {
+    let mut first = StandIn::start(&[]);
+    let mut server = Server::attached(&first);
+    let solve = begin_solve(&mut server, &mut first);
+    let (port, other) = (first.port, tempfile::tempdir().unwrap());
+    drop(first);
+    assert_eq!(server.reply(solve)["outcome_unknown"], true);
+
+    let second = in_project(other.path(), port);
+    let mut server = server.attached_to(&second);
+    assert_eq!(server.ok("check_mechanical_status", json!({}))["work"], Json::Null);
+}

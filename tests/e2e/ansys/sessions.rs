@@ -71,6 +71,23 @@ fn a_launched_mechanical_with_unsaved_work_outlives_the_server() {
 }
 
 #[test]
+fn a_kept_mechanical_is_still_ours_on_return_and_is_closed_once_saved() {
+    let (installation, port) = (FakeInstallation::new(261), free_port());
+    let mut server = with_installation(&installation);
+    server.ok("launch_mechanical", launch_of(&installation, port));
+    server.ok("add_analysis", json!({}));
+    let back = json!({ "port": port, "transport_mode": "insecure" });
+    assert_eq!(server.ok("disconnect_from_mechanical", json!({}))["kept"], true);
+    assert_eq!(server.ok("connect_to_mechanical", back.clone())["launched"], true);
+    let local = server.ok("launch_mechanical", json!({ "engine": "local" }));
+    assert_eq!(local["previous_session"]["kept"], true, "{local}");
+    assert_eq!(server.ok("connect_to_mechanical", back)["launched"], true);
+    server.ok("save_project", json!({ "file_path": "kept" }));
+    server.close();
+    assert!(!is_up(port));
+}
+
+#[test]
 fn pymechanicals_variables_forbid_a_launch_or_place_it() {
     let (installation, port) = (FakeInstallation::new(261), free_port());
     let listing = || Server::builder().env("GUSSET_INSTALLATION", &installation.executable);
@@ -169,4 +186,15 @@ fn the_local_model_survives_a_killed_server() {
     server.ok("add_analysis", json!({ "name": "Kept" }));
     server.kill();
     assert_eq!(server.successor().start().ok("get_solve_status", json!({}))["name"], "Kept");
+}
+
+#[test]
+fn the_journal_finds_a_deleted_object_that_no_call_of_its_own_made() {
+    let standin = StandIn::start(&[]);
+    let old = Server::attached(&standin).ok("add_analysis", json!({ "name": "Old" }));
+    let mut server = Server::attached(&standin);
+    server.ok("delete_object", json!({ "object_id": old["object_id"], "force": true }));
+    let journal = server.ok("export_journal", json!({}));
+    let script = journal["script"].as_str().unwrap();
+    assert!(script.contains(r#"child(Model, u"Old")"#) && script.contains(".Delete()"), "{script}");
 }

@@ -61,6 +61,19 @@ fn results_load_only_into_the_model_that_they_came_from() {
 }
 
 #[test]
+fn undo_reaches_past_a_refused_load_but_not_past_loaded_results() {
+    let mut server = start(&[]).launched();
+    cantilever(&mut server);
+    let job = json!({ "job_id": server.ok("submit_analysis", json!({ "np": 1, "wait": false }))["job_id"] });
+    assert_eq!(ended(&mut server, &job)["status"], "ready");
+    server.ok("add_force", json!({ "box_mm": ",,,,9.9,", "fy_n": 5 }));
+    server.fails("load_job_results", job.clone(), "the model has changed");
+    assert_eq!(server.ok("undo", json!({}))["undone"], json!(["add_force"]));
+    assert_eq!(server.ok("load_job_results", job)["loaded"], true);
+    server.fails("undo", json!({}), "load_job_results cannot be undone");
+}
+
+#[test]
 fn a_simulated_job_loads_nothing() {
     let mut server = with_jobs(Server::builder(), &["--executor", "mock"]).start().launched();
     cantilever(&mut server);

@@ -6,7 +6,7 @@ use crate::{
     failure::{Result, failure, require},
     plugin::grants::{Access, Need},
     sandbox::{File, Role},
-    transaction::{Batch, Request, Staged, Transaction},
+    transaction::{Batch, Request, Staged, Transaction, field, items},
 };
 
 const READ: Need = Need::Model(Access::Read);
@@ -51,7 +51,7 @@ impl Host for Frame {
     fn history(&mut self) -> Answer<String> {
         self.need(READ)?;
         self.call.transaction.lock().connection()?;
-        Ok(self.call.host.session.history.lock().to_json().to_string())
+        Ok(self.call.host.session.history.lock().to_json())
     }
 
     fn undo(&mut self, calls: u32) -> Answer<Vec<String>> {
@@ -161,15 +161,9 @@ fn upload(file: &File, transaction: &mut Transaction) -> Result<String> {
 }
 
 fn is_project_file(path: &str, transaction: &mut Transaction) -> Result<bool> {
-    let batch = Batch::new(vec![Op::Query(Query::ProjectFiles)], &[])?;
-    let listing =
-        transaction.run(&batch.into_request(&mut |_, _| unreachable!("it names no file"))?)?;
-    let [Value::Record(listing)] = &listing[..] else { return Ok(false) };
-    let Some(Value::List(files)) = listing.get("files") else { return Ok(false) };
+    let listing = transaction.run_one(Op::Query(Query::ProjectFiles))?;
     let path = Value::from(path);
-    Ok(files
-        .iter()
-        .any(|file| matches!(file, Value::Record(file) if file.get("path") == Some(&path))))
+    Ok(items(field(&listing, "files")).iter().any(|file| *field(file, "path") == path))
 }
 
 fn to_json(values: &impl serde::Serialize) -> String {

@@ -81,13 +81,7 @@ impl Session {
             target.transport = Transport::choose(mode, certs)?;
             return Ok(target);
         }
-        require!(
-            self.settings
-                .allowed_hosts
-                .iter()
-                .any(|listed| listed.trim().eq_ignore_ascii_case(host)),
-            "{host} is not this machine. The operator can list it in --allowed-hosts"
-        );
+        self.settings.require_allowed(host)?;
         require!(
             matches!(mode, None | Some("auto" | "mtls")),
             "another machine is reached only with mtls"
@@ -96,26 +90,22 @@ impl Session {
         Ok(target)
     }
 
-    /// Leaves the current session for `next`, and describes it.
+    /// Leaves the current session for `next`, and describes it. The current project again keeps
+    /// its history, and a Mechanical that we launched stays ours.
     pub fn switch_to(&self, mut next: Connection, history: History, turn: &Turn) -> Json {
         let (last, new) = (self.state.lock().remembered.clone(), Remembered::of(&next));
-        let mut previous = None;
-        match (last, &mut next) {
-            // The same Mechanical again keeps its origin and, with the same project, its history.
-            (Some(last), Connection::Ansys(ansys))
-                if (last.port, &last.host) == (new.port, &new.host) =>
-            {
-                if last.project == new.project {
-                    ansys.origin = last.origin;
-                } else {
-                    *self.history.lock() = history;
-                }
-            }
-            _ => {
-                previous = self.leave(turn);
-                *self.history.lock() = history;
-                self.work.forget_finished();
-            }
+        let same_port = last.filter(|last| new.port.is_some() && last.is_at(&new));
+        let previous = if same_port.is_none() { self.leave(turn) } else { None };
+        let same_project = same_port.filter(|last| last.project == new.project);
+        if same_project.is_none() {
+            *self.history.lock() = history;
+            self.work.forget_finished();
+        }
+        // What ran on that port before is either this Mechanical, or gone.
+        let kept = self.kept.lock().extract_if(.., |kept| kept.is_at(&new)).last();
+        let kept = kept.filter(|kept| kept.project.is_some() && kept.project == new.project);
+        if let (Connection::Ansys(ansys), Some(known)) = (&mut next, same_project.or(kept)) {
+            ansys.origin = known.origin;
         }
         let mut reply = self.install(next, turn).describe();
         if let Some(previous) = previous {
@@ -247,7 +237,7 @@ impl Session {
                 model.name
             ),
         };
-        self.detach();
+        self.kept.lock().extend(self.detach().remembered.filter(|last| last.port.is_some()));
         Some(json!({ "message": message, "kept": true }))
     }
 

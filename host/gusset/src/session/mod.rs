@@ -42,6 +42,8 @@ pub struct Session {
     connecting: Semaphore,
     models: LocalModels,
     state: Mutex<State>,
+    /// Each Mechanical that we launched, and left running for its unsaved work.
+    kept: Mutex<Vec<Remembered>>,
 }
 
 /// Changes only under the session lock. Its own mutex is for status calls, which do not wait.
@@ -64,6 +66,7 @@ impl Session {
             connecting: Semaphore::new(PENDING_CONNECTIONS),
             models: LocalModels::in_state_folder(&settings.state_dir),
             state: Mutex::new(State { remembered, ..State::default() }),
+            kept: Mutex::default(),
             settings,
         })
     }

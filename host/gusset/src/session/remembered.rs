@@ -46,6 +46,11 @@ impl Remembered {
         }
     }
 
+    /// Whether both name the same host and port.
+    pub fn is_at(&self, other: &Self) -> bool {
+        (self.port, &self.host) == (other.port, &other.host)
+    }
+
     pub fn load(state: &Path) -> Option<Self> {
         let stored: Self = serde_json::from_slice(&fs::read(file(state)).ok()?).ok()?;
         (stored.version <= VERSION).then_some(stored)

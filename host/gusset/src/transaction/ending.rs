@@ -9,6 +9,7 @@ use super::{
     Transaction,
     change::{Change, delete},
     history::PastCall,
+    outline::Outline,
     restore::restore,
 };
 use crate::failure::{Failure, Result};
@@ -77,14 +78,20 @@ impl Transaction {
                 failure.with("rolled_back", true)
             };
         }
-        let call =
-            PastCall { tool: self.tool.clone(), left_changed: left.clone(), ..PastCall::default() };
+        let call = PastCall {
+            tool: self.tool.clone(),
+            left_changed: left.clone(),
+            gone: self.gone(),
+            ..PastCall::default()
+        };
         self.session.history.lock().push(call);
         failure.with("rolled_back", false).with("left_changed", left)
     }
 
     pub(super) fn commit(&mut self) {
         self.remove_scratch();
+        let gone = self.gone();
+        self.outline.clear();
         let objects = self.objects_before.take().zip(self.objects_after.take());
         let changes = mem::take(&mut self.changes);
         self.committed += changes.len();
@@ -95,10 +102,23 @@ impl Transaction {
         if changes.iter().any(|change| change.effect() != Effect::Read) || !left_changed.is_empty()
         {
             let objects = objects.filter(|_| self.lost.is_none());
-            let call =
-                PastCall { tool: self.tool.clone(), changes, script: None, left_changed, objects };
+            let call = PastCall {
+                tool: self.tool.clone(),
+                changes,
+                script: None,
+                left_changed,
+                objects,
+                gone,
+            };
             self.session.history.lock().push(call);
         }
+    }
+
+    /// The part of the outline that the tree may no longer show.
+    fn gone(&self) -> Outline {
+        let remains = |id| self.objects_after.as_ref().is_some_and(|now| now.0.contains_key(id));
+        let gone = self.outline.iter().filter(|(id, _)| !remains(*id));
+        gone.map(|(id, node)| (*id, node.clone())).collect()
     }
 
     fn remove_scratch(&mut self) {

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use gusset_engine::{Control, members::Effect};
-use serde_json::{Value as Json, json};
+use gusset_model::Op;
+use serde::Serialize;
 
 use super::{
     change::Change,
@@ -23,8 +24,6 @@ pub struct History {
     pub calls: VecDeque<PastCall>,
     /// Whether the calls start from an empty model, and none has been dropped.
     pub complete: bool,
-    /// Where objects stood before they were deleted.
-    pub outline: Outline,
     /// None while unknown.
     pub unsaved: Option<bool>,
     /// The objects when the project was last new, opened or saved.
@@ -41,6 +40,18 @@ pub struct PastCall {
     pub left_changed: Vec<String>,
     /// The tree's objects before and after, while the call can be undone.
     pub objects: Option<(Objects, Objects)>,
+    /// Where the objects stood that it may have deleted.
+    pub gone: Outline,
+}
+
+impl PastCall {
+    /// Writing the solver's input belongs in the journal, but leaves nothing to undo.
+    fn only_wrote_input(&self) -> bool {
+        let is_writing = |change: &Change| change.member() == "WriteInputFile";
+        !self.changes.is_empty()
+            && self.left_changed.is_empty()
+            && self.changes.iter().all(is_writing)
+    }
 }
 
 impl History {
@@ -52,46 +63,58 @@ impl History {
         Self::default()
     }
 
-    pub fn push(&mut self, call: PastCall) {
-        let on_project = call.changes.iter().rfind(|c| c.effect() == Effect::Project && c.took());
-        if let Some(change) = on_project {
-            if matches!(change.member(), "New" | "Open") {
-                *self = Self { complete: change.member() == "New", ..Self::default() };
-            }
-            self.unsaved = Some(false);
-            self.saved_objects = call.objects.map(|(_, after)| after);
-            return;
+    pub fn push(&mut self, mut call: PastCall) {
+        let on_project = |change: &Change| change.effect() == Effect::Project && change.took();
+        let replaces =
+            |change: &Change| on_project(change) && matches!(change.member(), "New" | "Open");
+        let is_edit = |change: &Change| change.effect() != Effect::Read;
+        if let Some(at) = call.changes.iter().rposition(replaces) {
+            *self = Self { complete: call.changes[at].member() == "New", ..Self::default() };
+            call.changes.drain(..at);
         }
-        self.unsaved = Some(true);
+        let ends_saved =
+            call.changes.iter().rfind(|change| is_edit(change)).is_some_and(on_project);
+        self.unsaved = Some(!ends_saved);
+        if call.changes.iter().any(on_project) {
+            self.saved_objects = call.objects.take().map(|(_, after)| after);
+            call.changes.retain(|change| !on_project(change));
+            if !call.changes.iter().any(is_edit) {
+                return;
+            }
+        }
         self.calls.push_back(call);
         if let Some(too_old) = self.calls.iter_mut().nth_back(MAX_UNDO) {
             too_old.objects = None;
         }
         if self.calls.len() > MAX_CALLS {
-            let dropped = self.calls.pop_front().into_iter().flat_map(|call| call.changes);
-            for deleted in dropped.filter(|change| change.member() == "Delete") {
-                deleted.owner().map(|id| self.outline.remove(&id));
-            }
+            self.calls.pop_front();
             self.complete = false;
         }
     }
 
-    pub fn to_json(&self) -> Json {
-        let call = |call: &PastCall| {
-            let changes =
-                call.changes.iter().filter(|change| change.took()).map(|change| &change.op);
-            json!({ "tool": call.tool, "changes": changes.collect::<Vec<_>>() })
-        };
-        self.calls.iter().map(call).collect()
+    /// As text, since a tree of JSON values would cost many times as much.
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct Shown<'a> {
+            tool: &'a str,
+            changes: Vec<&'a Op>,
+        }
+        let calls = self.calls.iter().map(|PastCall { tool, changes, .. }| {
+            let taken = changes.iter().filter(|change| change.took());
+            Shown { tool, changes: taken.map(|change| &change.op).collect() }
+        });
+        serde_json::to_string(&calls.collect::<Vec<_>>()).expect("operations are JSON")
     }
 
     /// The last calls, if each can be undone and nothing came between them.
     pub fn undoable(&self, count: usize) -> Result<Undo> {
         require!((1..=MAX_UNDO).contains(&count), "undo takes 1 to {MAX_UNDO} calls");
-        let known = self.calls.len();
+        let edits = self.calls.iter().enumerate().filter(|(_, call)| !call.only_wrote_input());
+        let newest: Vec<_> = edits.rev().take(count).collect();
+        let known = newest.len();
         require!(count <= known, "only {known} call(s) have changed the model in this session");
         let mut undo = Undo::default();
-        for (position, call) in self.calls.iter().skip(known - count).enumerate() {
+        for (position, call) in newest.into_iter().rev() {
             let tool = &call.tool;
             if let Some(change) =
                 call.changes.iter().find(|change| change.effect() >= Effect::Irreversible)
@@ -104,8 +127,8 @@ impl History {
             let (before, after) = call.objects.clone().ok_or_else(|| {
                 failure!("{tool} cannot be undone: what it changed is not fully known")
             })?;
-            if position == 0 {
-                undo.objects_before = before;
+            if undo.tools.is_empty() {
+                (undo.first, undo.objects_before) = (position, before);
             } else {
                 require!(before == undo.objects_after, "{EDITED} (before {tool})");
             }
@@ -123,6 +146,8 @@ const EDITED: &str = "nothing was undone, as the model has been changed from out
 pub struct Undo {
     /// Newest first.
     pub tools: Vec<String>,
+    /// Where the oldest of them stands in the history.
+    pub first: usize,
     changes: Vec<Change>,
     objects_before: Objects,
     objects_after: Objects,
@@ -142,5 +167,37 @@ impl Undo {
     pub fn apply(&self, connection: &Connection, control: &Control) -> Vec<String> {
         let restored = restore(connection, &self.changes, Some(&self.objects_before), control, &[]);
         restored.map_or_else(|failure| vec![failure.message], |restored| restored.left)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gusset_model::Value;
+
+    use super::*;
+
+    /// The journal's lines and `unsaved`, after one tool has called these methods.
+    fn after_calling(paths: &[&str]) -> (Vec<String>, Option<bool>) {
+        let change = |path: &&str| Change {
+            op: Op::Call { from: Value::Null, path: (*path).into(), args: vec![], scratch: false },
+            before: Value::Null,
+            after: Value::Null,
+            reset: None,
+        };
+        let mut history = History::of_new_model();
+        history
+            .push(PastCall { changes: paths.iter().map(change).collect(), ..PastCall::default() });
+        let changes = history.calls.iter().flat_map(|call| &call.changes);
+        (changes.map(|change| change.member().into()).collect(), history.unsaved)
+    }
+
+    #[test]
+    fn edits_beside_a_save_or_an_opening_are_not_forgotten() {
+        const ADD: &str = "AddNamedSelection";
+        assert_eq!(after_calling(&["Save"]), (vec![], Some(false)));
+        assert_eq!(after_calling(&[ADD, "Save"]), (vec![ADD.into()], Some(false)));
+        assert_eq!(after_calling(&["Save", ADD]), (vec![ADD.into()], Some(true)));
+        assert_eq!(after_calling(&[ADD, "Open"]), (vec![], Some(false)));
+        assert_eq!(after_calling(&[ADD, "New", ADD]), (vec![ADD.into()], Some(true)));
     }
 }

@@ -16,8 +16,8 @@ const PRELUDE: &str = include_str!("journal_prelude.py.in");
 
 /// `outline` is the tree as it is now.
 pub fn journal(history: &History, outline: Outline) -> Result<String> {
-    let mut script = Script { outline: history.outline.clone(), ..Script::default() };
-    script.outline.extend(outline);
+    let gone = history.calls.iter().flat_map(|call| call.gone.clone());
+    let mut script = Script { outline: gone.chain(outline).collect(), ..Script::default() };
     let changes = history.calls.iter().flat_map(|call| &call.changes);
     for change in changes.rev() {
         script.rename(change, &change.before);

@@ -14,10 +14,11 @@ use std::{sync::Arc, time::Duration};
 pub use batch::{Batch, Request, Staged};
 use change::Change;
 use gusset_engine::{Control, Fault, members::Effect};
-use gusset_model::Value;
+use gusset_model::{Op, Value};
 pub use history::History;
 use history::PastCall;
-pub use outline::Objects;
+use outline::Outline;
+pub use outline::{Objects, field, items};
 use serde_json::{Map, Value as Json};
 
 use crate::{
@@ -42,6 +43,8 @@ pub struct Transaction {
     scratch: Vec<i64>,
     objects_before: Option<Objects>,
     objects_after: Option<Objects>,
+    /// The tree as it stood before each deletion.
+    outline: Outline,
     /// Set once the connection has failed, with what may have happened unseen.
     lost: Option<Vec<String>>,
     /// Keys for the reply, whatever its outcome.
@@ -62,6 +65,7 @@ impl Transaction {
             scratch: Vec::new(),
             objects_before: None,
             objects_after: None,
+            outline: Outline::new(),
             lost: None,
             notes: Map::new(),
         }
@@ -132,6 +136,13 @@ impl Transaction {
         self.send(request, &self.control())
     }
 
+    /// Runs one operation of the host's own, which names no file.
+    pub fn run_one(&mut self, op: Op) -> Result<Value> {
+        let batch = Batch::new(vec![op], &[])?;
+        let request = batch.into_request(&mut |_, _| unreachable!("it names no file"))?;
+        Ok(self.run(&request)?.pop().unwrap_or_default())
+    }
+
     /// Runs a request as the host's work, in a transaction of its own.
     pub fn start(&mut self, request: Request, label: &str, wait: bool) -> Result<Option<Json>> {
         self.caller.still_waiting()?;
@@ -165,7 +176,7 @@ impl Transaction {
                 .take()
                 .or(answer.objects_before.map(|o| self.without_scratch(o)));
             self.objects_after = answer.objects_after.map(|objects| self.without_scratch(objects));
-            self.session.history.lock().outline.extend(answer.outline_before);
+            self.outline.extend(answer.outline_before);
         }
         // A reading call such as EvaluateAllResults belongs in the journal only after a change.
         if request.effect != Effect::Read || !self.changes.is_empty() {
@@ -249,8 +260,7 @@ impl Transaction {
         let mut history = self.session.history.lock();
         history.unsaved = Some(true);
         if left_changed.is_empty() {
-            let kept = history.calls.len() - calls;
-            history.calls.truncate(kept);
+            history.calls.truncate(undo.first);
             return Ok(undo.tools);
         }
         let failure = failure!("the calls could not be undone completely")

@@ -84,6 +84,11 @@ pub fn items(list: &Value) -> &[Value] {
     if let Value::List(items) = list { items } else { &[] }
 }
 
+pub fn field<'a>(record: &'a Value, name: &str) -> &'a Value {
+    const NULL: &Value = &Value::Null;
+    if let Value::Record(fields) = record { fields.get(name).unwrap_or(NULL) } else { NULL }
+}
+
 fn all_objects(paths: &[&str]) -> Op {
     let columns = paths.iter().map(|path| Column { path: (*path).into(), unit: None }).collect();
     Op::Table { from: Value::Null, path: "DataModel.Tree.AllObjects".into(), columns }

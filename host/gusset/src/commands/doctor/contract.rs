@@ -14,7 +14,7 @@ use crate::{
     caller::Caller,
     failure::{Result, failure, require},
     session::Session,
-    transaction::{Batch, Transaction},
+    transaction::{Transaction, field, items},
 };
 
 pub fn check(session: &Arc<Session>, report: &mut Report) {
@@ -27,7 +27,7 @@ pub fn check(session: &Arc<Session>, report: &mut Report) {
         path: "Model.Analyses[0].Name".into(),
         value: "Renamed".into(),
     };
-    let renamed = probe.run(rename);
+    let renamed = probe.0.run_one(rename);
     let (failed, _) = probe.0.finish::<()>(Err(failure!("the check has ended")));
     let rollback = || {
         renamed?;
@@ -43,17 +43,11 @@ pub fn check(session: &Arc<Session>, report: &mut Report) {
 struct Probe(Transaction);
 
 impl Probe {
-    fn run(&mut self, op: Op) -> Result<Value> {
-        let request = Batch::new(vec![op], &[])?
-            .into_request(&mut |_, _| unreachable!("it names no file"))?;
-        Ok(self.0.run(&request)?.pop().unwrap_or_default())
-    }
-
     /// Each object's class and name, by its id.
     fn tree(&mut self) -> Result<BTreeMap<i64, (String, String)>> {
         let columns =
             ["", "@type", "Name"].map(|path| Column { path: path.into(), unit: None }).into();
-        let table = self.run(Op::Table {
+        let table = self.0.run_one(Op::Table {
             from: Value::Null,
             path: "DataModel.Tree.AllObjects".into(),
             columns,
@@ -89,7 +83,7 @@ impl Probe {
 
     /// Gives how many it checked.
     fn members_of(&mut self, id: i64, class: &str, faults: &mut Vec<String>) -> Result<usize> {
-        let described = self.run(Op::Query(Query::Describe { object: id }))?;
+        let described = self.0.run_one(Op::Query(Query::Describe { object: id }))?;
         let properties =
             items(field(&described, "properties")).iter().map(|row| field(row, "name"));
         let offered: Vec<_> = properties.chain(items(field(&described, "methods"))).collect();
@@ -111,19 +105,13 @@ impl Probe {
                     scratch: false,
                 };
                 faults.extend(
-                    self.run(call).err().map(|cause| format!("{class}.{name}: {}", cause.message)),
+                    self.0
+                        .run_one(call)
+                        .err()
+                        .map(|cause| format!("{class}.{name}: {}", cause.message)),
                 );
             }
         }
         Ok(members.len())
     }
-}
-
-fn items(list: &Value) -> &[Value] {
-    if let Value::List(items) = list { items } else { &[] }
-}
-
-fn field<'a>(record: &'a Value, name: &str) -> &'a Value {
-    const NULL: &Value = &Value::Null;
-    if let Value::Record(fields) = record { fields.get(name).unwrap_or(NULL) } else { NULL }
 }

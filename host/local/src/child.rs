@@ -6,7 +6,7 @@ use std::{
     path::Path,
     process::{Child, Command, ExitStatus, Stdio},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -37,18 +37,25 @@ pub fn run(
     command.env("OMP_NUM_THREADS", threads.to_string());
     let mut running = Leashed::start(&mut command)
         .with_context(|| format!("{} could not be started", program.title))?;
-    let mut pause = Duration::from_millis(1);
+    let started = Instant::now();
     let status = loop {
         if control.is_cancelled() {
             bail!("{} was stopped because the request was cancelled", program.title);
         }
-        match running.child.try_wait()? {
-            Some(status) => break status,
-            None => thread::sleep(pause),
+        if let Some(status) = running.child.try_wait()? {
+            break status;
         }
-        pause = (pause * 2).min(Duration::from_millis(10));
+        // Its end is noticed within a hundredth of the time that it took.
+        let pause = started.elapsed() / 100;
+        thread::sleep(pause.clamp(Duration::from_millis(1), Duration::from_millis(10)));
     };
-    Ok(Finished { status, log: String::from_utf8_lossy(&fs::read(log)?).into_owned() })
+    Ok(Finished { status, log: read_text(log)? })
+}
+
+/// A file that a program wrote, which may quote names in any encoding.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let text = String::from_utf8(fs::read(path)?);
+    Ok(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
 /// The versions of Gmsh and CalculiX, or what is missing and how to get it.

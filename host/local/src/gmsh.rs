@@ -29,7 +29,7 @@ pub struct Output {
 
 impl Output {
     pub fn text(&self, file: &str) -> Result<String> {
-        Ok(String::from_utf8_lossy(&fs::read(self.folder.path().join(file))?).into_owned())
+        Ok(child::read_text(&self.folder.path().join(file))?)
     }
 }
 

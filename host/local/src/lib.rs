@@ -3,6 +3,7 @@
 //! `model` is the object tree. It has `geometry` measured and a `mesh` made by Gmsh, and hands
 //! `solve` a problem for CalculiX.
 
+mod box_tree;
 mod child;
 mod geometry;
 mod gmsh;

@@ -103,7 +103,7 @@ fn solids(survey: &Survey) -> Result<Vec<Vec<Key>>> {
 /// Faces that share edges make one 2D body.
 fn sheets(survey: &Survey) -> Result<Vec<Vec<Key>>> {
     ensure!(survey.keys(3).next().is_none(), "it holds solids. Import it as 3D");
-    let mut sheets: Vec<(Vec<Key>, BTreeSet<Key>)> = Vec::new();
+    let mut faces_at: BTreeMap<Key, Vec<Key>> = BTreeMap::new();
     for face in survey.keys(2) {
         let bounds = survey.msh.outlines[&face].bounds;
         let off_plane = bounds.min.z.abs().max(bounds.max.z.abs());
@@ -111,17 +111,24 @@ fn sheets(survey: &Survey) -> Result<Vec<Vec<Key>>> {
             off_plane < 1e-5 * bounds.diagonal().max(1.0),
             "a 2D body must lie at z = 0. Move it there"
         );
-        let (mut faces, mut edges) = (vec![face], survey.boundary(face).collect::<BTreeSet<_>>());
-        let joined: Vec<_> = sheets.extract_if(.., |sheet| !sheet.1.is_disjoint(&edges)).collect();
-        for sheet in joined {
-            faces.extend(sheet.0);
-            edges.extend(sheet.1);
+        survey.boundary(face).for_each(|edge| faces_at.entry(edge).or_default().push(face));
+    }
+    let mut left: BTreeSet<_> = survey.keys(2).collect();
+    ensure!(!left.is_empty(), "it holds no face. Export the section as a surface");
+    // Sheets are in the order of their last faces.
+    let mut sheets = Vec::new();
+    while let Some(last) = left.pop_last() {
+        let (mut faces, mut pending) = (Vec::new(), vec![last]);
+        while let Some(face) = pending.pop() {
+            faces.push(face);
+            let beside = survey.boundary(face).filter_map(|edge| faces_at.remove(&edge)).flatten();
+            pending.extend(beside.filter(|other| left.remove(other)));
         }
         faces.sort_unstable();
-        sheets.push((faces, edges));
+        sheets.push(faces);
     }
-    ensure!(!sheets.is_empty(), "it holds no face. Export the section as a surface");
-    Ok(sheets.into_iter().map(|(faces, _)| faces).collect())
+    sheets.reverse();
+    Ok(sheets)
 }
 
 struct Builder<'a> {
@@ -171,14 +178,16 @@ impl Builder<'_> {
         Ok(body)
     }
 
-    /// The boundary without seams and poles, which only serve a face's parameters.
     fn bounding(&self, key: Key) -> Vec<Key> {
-        let all: Vec<_> = self.survey.boundary(key).collect();
-        let is_real = |edge: &Key| {
-            all.iter().filter(|other| *other == edge).count() == 1
-                && self.survey.measure(*edge) > 1e-7
-        };
-        all.iter().copied().filter(|part| key.0 != 2 || is_real(part)).collect()
+        self.boundary(key).0
+    }
+
+    /// The real boundary, then the seams and poles, which only serve a face's parameters.
+    fn boundary(&self, key: Key) -> (Vec<Key>, Vec<Key>) {
+        let mut uses = BTreeMap::<_, usize>::new();
+        self.survey.boundary(key).for_each(|part| *uses.entry(part).or_default() += 1);
+        let is_edge = |part: &Key| uses[part] == 1 && self.survey.measure(*part) > 1e-7;
+        self.survey.boundary(key).partition(|part| key.0 != 2 || is_edge(part))
     }
 
     fn push(&mut self, kind: Kind, keys: Vec<Key>, body: Option<i64>) -> i64 {
@@ -190,8 +199,7 @@ impl Builder<'_> {
                 keys.iter().map(|k| survey.centroid(*k) * survey.measure(*k)).sum::<V3>() / measure
             }
         };
-        let edges = self.bounding(keys[0]);
-        let seams = survey.boundary(keys[0]).filter(|part| !edges.contains(part)).collect();
+        let (_, seams) = self.boundary(keys[0]);
         self.entities.push(Entity {
             id,
             kind,

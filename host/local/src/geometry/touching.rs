@@ -1,7 +1,15 @@
 //! Finds where bodies touch over an area, or in 2D along a length.
 
+use std::collections::HashMap;
+
 use super::{Entity, Form, Geometry};
-use crate::math::{Bounds, V3, area_vector};
+use crate::{
+    box_tree::BoxTree,
+    math::{Bounds, V3, area_vector},
+};
+
+/// The most that facets stray from their face, as a share of their size.
+const MAX_SAG: f64 = 0.05;
 
 /// The faces or edges of two bodies that lie on each other.
 pub struct Touch {
@@ -17,67 +25,97 @@ pub fn tolerance(one: &Entity, other: &Entity) -> f64 {
 /// Each touch among `bodies` that involves one from position `first_new` on.
 pub fn find(geometry: &Geometry, bodies: &[i64], first_new: usize) -> Vec<Touch> {
     let bodies: Vec<_> = bodies.iter().map(|id| &geometry[*id]).collect();
-    let pairs = (first_new..bodies.len()).flat_map(|new| (0..new).map(move |old| (old, new)));
-    pairs.filter_map(|(old, new)| touch(geometry, bodies[old], bodies[new])).collect()
+    let tree = BoxTree::new(bodies.iter().map(|body| body.bounds));
+    let mut search = Search { geometry, trees: HashMap::new() };
+    let mut touches = Vec::new();
+    for (new, body) in bodies.iter().enumerate().skip(first_new) {
+        let near = tree.meeting(&body.bounds.grown(tolerance(body, body)));
+        let earlier = near.into_iter().take_while(|old| *old < new);
+        touches.extend(earlier.filter_map(|old| search.touch(bodies[old], body)));
+    }
+    touches
 }
 
-fn touch(geometry: &Geometry, one: &Entity, other: &Entity) -> Option<Touch> {
-    let gap = tolerance(one, other);
-    if !one.bounds.grown(gap).meets(&other.bounds) {
-        return None;
-    }
-    let near = |body: &Entity, to: &Entity| -> Vec<&Entity> {
-        let sides = body.related(geometry.boundary_kind()).iter().map(|id| &geometry[*id]);
-        sides.filter(|side| side.bounds.grown(gap).meets(&to.bounds)).collect()
-    };
-    let (mut source, mut target) = (Vec::new(), Vec::new());
-    let theirs = near(other, one);
-    for ours in near(one, other) {
-        for their in theirs.iter().filter(|their| lie_together(ours, their, gap)) {
-            source.push(ours.id);
-            target.push(their.id);
+struct Search<'a> {
+    geometry: &'a Geometry,
+    /// By id: over a body's sides, or a side's pieces. One plate can carry thousands of bodies.
+    trees: HashMap<i64, BoxTree>,
+}
+
+impl<'a> Search<'a> {
+    fn touch(&mut self, one: &Entity, other: &Entity) -> Option<Touch> {
+        let gap = tolerance(one, other);
+        let (mut source, mut target) = (Vec::new(), Vec::new());
+        for ours in self.sides(one, &other.bounds.grown(gap)) {
+            for their in self.sides(other, &ours.bounds.grown(gap)) {
+                if self.lie_together(ours, their, gap) {
+                    source.push(ours.id);
+                    target.push(their.id);
+                }
+            }
         }
+        for side in [&mut source, &mut target] {
+            side.sort_unstable();
+            side.dedup();
+        }
+        if self.geometry.measure(&source) > self.geometry.measure(&target) * 1.001 {
+            (source, target) = (target, source);
+        }
+        (!source.is_empty()).then_some(Touch { source, target })
     }
-    for side in [&mut source, &mut target] {
-        side.sort_unstable();
-        side.dedup();
+
+    fn lie_together(&mut self, one: &Entity, other: &Entity, gap: f64) -> bool {
+        let Some(sag) = sag(one.form, other.form, gap) else { return false };
+        let enough = one.measure.min(other.measure) * if sag > 0.0 { 0.05 } else { 1e-4 };
+        let mut shared = 0.0;
+        self.pieces(one, &other.bounds, gap, sag).iter().any(|ours| {
+            let theirs = self.pieces(other, &ours.bounds, gap, sag);
+            let near = theirs.iter().filter(|their| their.bounds.meets(&one.bounds));
+            shared += near.map(|their| ours.overlap(their)).sum::<f64>();
+            shared > enough
+        })
     }
-    if geometry.measure(&source) > geometry.measure(&target) * 1.001 {
-        (source, target) = (target, source);
+
+    fn sides(&mut self, body: &Entity, near: &Bounds) -> Vec<&'a Entity> {
+        let (geometry, ids) = (self.geometry, body.related(self.geometry.boundary_kind()));
+        let all = || BoxTree::new(ids.iter().map(|id| geometry[*id].bounds));
+        let found = self.trees.entry(body.id).or_insert_with(all).meeting(near);
+        found.into_iter().map(|position| &geometry[ids[position]]).collect()
     }
-    (!source.is_empty()).then_some(Touch { source, target })
+
+    fn pieces(&mut self, side: &Entity, near: &Bounds, gap: f64, sag: f64) -> Vec<Piece> {
+        let (points, triangles) = (&side.facets.points, &side.facets.triangles);
+        let corners = |position: usize| match triangles.get(position) {
+            Some(triangle) => triangle.map(|point| points[point as usize]).to_vec(),
+            None => points[position..][..2].to_vec(),
+        };
+        let count = if triangles.is_empty() { points.windows(2).len() } else { triangles.len() };
+        let widest = |position| Piece::new(corners(position), 0.0, MAX_SAG).bounds;
+        let tree =
+            self.trees.entry(side.id).or_insert_with(|| BoxTree::new((0..count).map(widest)));
+        let found = tree.meeting(&near.grown(gap)).into_iter();
+        let pieces = found.map(|position| Piece::new(corners(position), gap, sag));
+        pieces.filter(|piece| piece.bounds.meets(near)).collect()
+    }
 }
 
-fn lie_together(one: &Entity, other: &Entity, gap: f64) -> bool {
-    if !one.bounds.grown(gap).meets(&other.bounds) {
-        return false;
-    }
+/// How far the facets of two forms may stray from them, if the forms can lie on each other.
+fn sag(one: Form, other: Form, gap: f64) -> Option<f64> {
     let same = |a: f64, b: f64| (a - b).abs() <= gap;
-    // How far facets may stray from their face, as a share of their size.
-    let sag = match (one.form, other.form) {
-        (Form::Plane { .. }, Form::Plane { .. }) | (Form::Line { .. }, Form::Line { .. }) => 0.0,
-        (Form::Cylinder { centre, axis, radius }, Form::Cylinder { centre: c, radius: r, .. })
-            if same(radius, r) && same((centre - c).cross(&axis).norm(), 0.0) =>
-        {
-            0.05
+    match (one, other) {
+        (Form::Plane { .. }, Form::Plane { .. }) | (Form::Line { .. }, Form::Line { .. }) => {
+            Some(0.0)
+        }
+        (Form::Cylinder { centre, axis, radius }, Form::Cylinder { centre: c, radius: r, .. }) => {
+            (same(radius, r) && same((centre - c).cross(&axis).norm(), 0.0)).then_some(MAX_SAG)
         }
         (Form::Sphere { centre, radius }, Form::Sphere { centre: c, radius: r })
-        | (Form::Circle { centre, radius, .. }, Form::Circle { centre: c, radius: r, .. })
-            if same(radius, r) && same((centre - c).norm(), 0.0) =>
-        {
-            0.05
+        | (Form::Circle { centre, radius, .. }, Form::Circle { centre: c, radius: r, .. }) => {
+            (same(radius, r) && same((centre - c).norm(), 0.0)).then_some(MAX_SAG)
         }
-        (Form::Other, Form::Other) => 0.03,
-        _ => return false,
-    };
-    let enough = one.measure.min(other.measure) * if sag > 0.0 { 0.05 } else { 1e-4 };
-    let theirs = pieces(other, &one.bounds, gap, sag);
-    let mut shared = 0.0;
-    pieces(one, &other.bounds, gap, sag).iter().any(|ours| {
-        let near = theirs.iter().filter(|their| their.bounds.meets(&ours.bounds));
-        shared += near.map(|their| ours.overlap(their)).sum::<f64>();
-        shared > enough
-    })
+        (Form::Other, Form::Other) => Some(0.03),
+        _ => None,
+    }
 }
 
 /// A triangle of a face, or a segment of an edge.
@@ -87,22 +125,14 @@ struct Piece {
     reach: f64,
 }
 
-fn pieces(entity: &Entity, near: &Bounds, gap: f64, sag: f64) -> Vec<Piece> {
-    let all: Vec<Vec<V3>> = if entity.facets.triangles.is_empty() {
-        entity.facets.points.windows(2).map(Vec::from).collect()
-    } else {
-        entity.facets.corners().map(Vec::from).collect()
-    };
-    let piece = |corners: Vec<V3>| {
+impl Piece {
+    fn new(corners: Vec<V3>, gap: f64, sag: f64) -> Self {
         let sides = corners.iter().zip(corners.iter().cycle().skip(1));
         let shortest = sides.map(|(a, b)| (b - a).norm()).fold(f64::MAX, f64::min);
         let reach = gap + sag * shortest;
-        Piece { bounds: Bounds::of(corners.iter().copied()).grown(reach), corners, reach }
-    };
-    all.into_iter().map(piece).filter(|piece| piece.bounds.meets(near)).collect()
-}
+        Self { bounds: Bounds::of(corners.iter().copied()).grown(reach), corners, reach }
+    }
 
-impl Piece {
     /// The area or length of the other piece that lies on this one.
     fn overlap(&self, other: &Self) -> f64 {
         let reach = self.reach.max(other.reach);

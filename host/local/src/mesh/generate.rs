@@ -1,6 +1,6 @@
 //! Has Gmsh mesh the bodies, one imported file at a time.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use gusset_engine::Control;
@@ -28,6 +28,7 @@ const FINEST_FOR_CURVATURE: f64 = 30.0;
 /// All that a mesh depends on. Sizes are in mm.
 #[derive(Serialize)]
 pub struct Plan {
+    /// In order.
     pub bodies: Vec<i64>,
     pub size: Option<f64>,
     pub sizings: Vec<Sizing>,
@@ -81,10 +82,12 @@ impl<'a> Job<'a> {
         let sized = whole.flat_map(|sizing| sizing.scope.iter().map(|id| (*id, sizing.size)));
         let sized = sized.filter_map(|(id, size)| Some((shape.entity(id)?, size)));
         let (sized_bodies, refined): (Vec<_>, _) = sized.partition(|s| s.0.kind == Kind::Body);
-        let bodies = plan.bodies.iter().filter_map(|id| shape.entity(*id)).map(|body| {
-            let own = sized_bodies.iter().filter(|sized| sized.0.id == body.id);
-            (body, own.map(|sized| sized.1).reduce(f64::min).unwrap_or(size))
-        });
+        let mut own = BTreeMap::new();
+        for (body, size) in sized_bodies {
+            own.entry(body.id).and_modify(|least| *least = size.min(*least)).or_insert(size);
+        }
+        let active = shape.bodies().filter(|body| plan.bodies.binary_search(&body.id).is_ok());
+        let bodies = active.map(|body| (body, own.get(&body.id).copied().unwrap_or(size)));
         let here =
             plan.sizings.iter().filter(|s| s.scope.iter().any(|id| shape.entity(*id).is_some()));
         let spheres =
@@ -189,9 +192,10 @@ impl<'a> Job<'a> {
         let largest = self.largest();
         let mut fields = Sizes::new(self.shape, largest);
         let finer = self.bodies.iter().chain(&self.refined).filter(|sized| sized.1 < largest);
-        let sizes: BTreeSet<_> = finer.clone().map(|sized| sized.1.to_bits()).collect();
-        for size in sizes.into_iter().map(f64::from_bits) {
-            fields.on(finer.clone().filter(|sized| sized.1 == size).map(|sized| sized.0), size);
+        let mut by_size: BTreeMap<u64, Vec<&Entity>> = BTreeMap::new();
+        finer.for_each(|(entity, size)| by_size.entry(size.to_bits()).or_default().push(entity));
+        for (size, entities) in by_size {
+            fields.on(entities.into_iter(), f64::from_bits(size));
         }
         for (sizing, centre, radius) in self.spheres.iter().filter(|s| s.0.size < largest) {
             fields.within(self.scope(sizing), sizing.size, centre, *radius);

@@ -20,7 +20,7 @@ pub struct Mesh {
     pub points: Vec<V3>,
     /// The nodes of all elements, end to end.
     connectivity: Vec<u32>,
-    /// In the order of their nodes and elements.
+    /// In the order of their ids, nodes and elements.
     pub bodies: Vec<MeshedBody>,
     /// The cells of each face, edge and vertex, by geometry id.
     cells: BTreeMap<i64, Vec<Cell>>,
@@ -71,8 +71,9 @@ impl Mesh {
 
     /// The nodes of entities of any kind, in order.
     pub fn nodes(&self, scope: &[i64]) -> Vec<u32> {
-        let bodies = self.bodies.iter().filter(|body| scope.contains(&body.id));
-        let mut nodes: Vec<_> = bodies.flat_map(|body| body.nodes.clone()).collect();
+        let bodies =
+            scope.iter().filter_map(|id| self.bodies.binary_search_by_key(id, |b| b.id).ok());
+        let mut nodes: Vec<_> = bodies.flat_map(|body| self.bodies[body].nodes.clone()).collect();
         nodes.extend(self.cells(scope).flat_map(|cell| &cell.nodes));
         nodes.sort_unstable();
         nodes.dedup();

@@ -34,9 +34,10 @@ impl Model {
             },
         };
         let outcome = match effect {
-            Effect::Read if method != "EvaluateAllResults" => {
-                return Ok(self.ask(id, method, args)?.into());
+            Effect::Read if method == "EvaluateAllResults" => {
+                return self.evaluate_all(id).map(|()| Value::Null.into());
             }
+            Effect::Read => return Ok(self.ask(id, method, args)?.into()),
             Effect::Create | Effect::AddResult if method != "SetDefineBy" => {
                 self.add(id, method).map(Value::Object)
             }
@@ -110,7 +111,6 @@ impl Model {
                 self.tree[id].values.insert(lock_key(*step), (how == "Lock").into());
                 Ok(())
             }
-            ("EvaluateAllResults", _) => self.evaluate_all(id),
             ("New", _) => self.start_anew(),
             ("Open", Some(path)) => self.open_project(path),
             ("SaveAs", Some(path)) => self.save_project(path, args.contains(&Value::Bool(true))),
@@ -143,13 +143,12 @@ impl Model {
             "a modal analysis takes no {}. Use a static one",
             class.title()
         );
-        let existing = |class| self.tree.child(MODEL, class);
-        let id = match (class, existing(Class::NamedSelections)) {
-            (Class::Connections, _) if existing(class).is_some() => {
+        let id = match class {
+            Class::Connections if self.tree.child(MODEL, class).is_some() => {
                 bail!("the model has its Connections already")
             }
-            (Class::NamedSelection, folder) => {
-                let folder = folder.unwrap_or_else(|| self.tree.add(MODEL, Class::NamedSelections));
+            Class::NamedSelection => {
+                let folder = self.tree.folder(Class::NamedSelections);
                 self.tree.add(folder, class)
             }
             _ if method == "AddModalAnalysis" => {
@@ -179,22 +178,22 @@ impl Model {
             || matches!(class, Class::Connections | Class::GeometryImport);
         ensure!(may_go && id != GLOBAL_SYSTEM, "{name:?} cannot be deleted");
         let uses = |user: &&Object| user.values.values().any(|value| *value == Value::Object(id));
-        if let Some(user) =
-            self.tree.objects.values().find(uses).filter(|_| *class == Class::CoordinateSystem)
+        if *class == Class::CoordinateSystem
+            && let Some(user) = self.tree.objects.values().find(uses)
         {
             bail!("{:?} is placed in this coordinate system. Delete that first", user.name);
         }
         match (self.tree[id].class, self.tree[id].parent) {
             (Class::GeometryImport, _) => return self.delete_import(id),
             (Class::NamedSelection, Some(folder)) if self.tree[folder].children.len() == 1 => {
-                self.tree.remove(folder);
+                self.tree.remove([folder]);
             }
             (class, _) => {
                 if class == Class::Analysis {
                     // It has no folder until it is solved.
                     fs::remove_dir_all(self.working_folder(id)).ok();
                 }
-                self.tree.remove(id);
+                self.tree.remove([id]);
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! The nodal values of result objects, in SI units.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
 use super::{Model, class::Class, values::axis_in};
@@ -26,7 +28,7 @@ impl Model {
             mesh.nodes(&scope)
         };
         if self.scope_holder(id) != id {
-            return contact_values(class, set, &scope, &nodes);
+            return contact_values(class, set, &BTreeSet::from_iter(scope), &nodes);
         }
         let frame = self.frame(self.system_of(id))?;
         let along = axis_in(&self.choice(id, "NormalOrientation"));
@@ -65,7 +67,7 @@ impl Model {
 fn contact_values(
     class: Class,
     set: &ResultSet,
-    scope: &[i64],
+    scope: &BTreeSet<i64>,
     nodes: &[u32],
 ) -> Result<Vec<(u32, f64)>> {
     let mut values = Vec::new();

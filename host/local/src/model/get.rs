@@ -1,7 +1,5 @@
 //! Reads members.
 
-use std::fs;
-
 use anyhow::{Context, Result, bail, ensure};
 use gusset_engine::Item;
 use gusset_model::Value;
@@ -15,7 +13,7 @@ use super::{
     tree::{Data, GEOMETRY, MODEL, PROJECT},
     values::{COORDINATES, axis_in},
 };
-use crate::solve::LOG;
+use crate::{child::read_text, solve::LOG};
 
 pub fn objects(ids: impl IntoIterator<Item = i64>) -> Value {
     ids.into_iter().map(Value::Object).collect()
@@ -121,10 +119,7 @@ impl Model {
                 Class::named(member).map(child).with_context(|| missing("Model", member))?
             }
             (_, "WorkingDir") => self.working_folder(id).join("").display().to_string().into(),
-            (_, "Text") => {
-                let log = fs::read(self.working_folder(id).join(LOG)).unwrap_or_default();
-                String::from_utf8_lossy(&log).into_owned().into()
-            }
+            (_, "Text") => read_text(&self.working_folder(id).join(LOG)).unwrap_or_default().into(),
             (_, "Status") => Value::enumeration("SolutionStatusType", self.status(id)),
             (_, "Location" | "SourceLocation" | "TargetLocation") => self.location(id, member),
             (_, "Ids") => self.scope(id, "Location").into(),

@@ -1,6 +1,6 @@
 //! Brings geometry and materials into the tree.
 
-use std::{fs, path::Path};
+use std::{collections::HashMap, fs, path::Path};
 
 use anyhow::{Result, anyhow, ensure};
 use gusset_engine::Control;
@@ -12,7 +12,11 @@ use super::{
     tree::{Data, GEOMETRY, MATERIALS, MESH, MODEL},
 };
 use crate::{
-    geometry::{NewBody, import::import, touching},
+    geometry::{
+        NewBody,
+        import::import,
+        touching::{self, Touch},
+    },
     material,
 };
 
@@ -49,15 +53,7 @@ impl Model {
         }
         self.index_geometry()?;
         control.set_stage("Finding the bodies that touch");
-        for touch in touching::find(&self.geometry, &bodies, first_new) {
-            let folder = self.tree.child(MODEL, Class::Connections);
-            let folder = folder.unwrap_or_else(|| self.tree.add(MODEL, Class::Connections));
-            let region = self.tree.add(folder, Class::ContactRegion);
-            let sides = [("SourceLocation", touch.source), ("TargetLocation", touch.target)];
-            self.tree[region]
-                .values
-                .extend(sides.map(|(side, ids)| (side.into(), Value::Selection(ids))));
-        }
+        self.bond(touching::find(&self.geometry, &bodies, first_new));
         if imported.left_out > 0 {
             let (name, count) = (path.file_name().unwrap_or_default(), imported.left_out);
             let text = format!(
@@ -67,6 +63,20 @@ impl Model {
             self.report("Warning", text);
         }
         Ok(())
+    }
+
+    fn bond(&mut self, touches: Vec<Touch>) {
+        if touches.is_empty() {
+            return;
+        }
+        let folder = self.tree.folder(Class::Connections);
+        let names = self.tree.free_names(folder, Class::ContactRegion.title());
+        for (touch, name) in touches.into_iter().zip(names) {
+            let region = self.tree.insert(Some(folder), Class::ContactRegion, name);
+            let sides = [("SourceLocation", touch.source), ("TargetLocation", touch.target)];
+            let sides = sides.map(|(side, ids)| (side.into(), Value::Selection(ids)));
+            self.tree[region].values.extend(sides);
+        }
     }
 
     /// Takes the import's bodies with it, and their contacts and the mesh.
@@ -82,10 +92,10 @@ impl Model {
                 })
             });
             gone.extend(shape.bodies().filter_map(|body| self.tree[self.bodies[&body.id]].parent));
-            gone.into_iter().for_each(|object| self.tree.remove(object));
+            self.tree.remove(gone);
             self.tree[MESH].data = None;
         }
-        self.tree.remove(id);
+        self.tree.remove([id]);
         self.index_geometry()
     }
 
@@ -98,19 +108,22 @@ impl Model {
         let read = || material::parse(&fs::read_to_string(path)?);
         let materials = read()
             .map_err(|error| anyhow!("{error:#}. Give an Engineering Data XML file, in UTF-8"))?;
+        let present = self.tree[MATERIALS].children.iter();
+        let mut known: HashMap<_, _> =
+            present.map(|id| (&self.tree[*id].name, self.material(*id))).collect();
+        let mut new = Vec::new();
         for (name, material) in &materials {
-            let in_model = self.material_named(name).map(|id| self.material(id));
-            let in_file = materials.iter().filter(|other| other.0 == *name).map(|other| &other.1);
-            ensure!(
-                in_file.chain(in_model).all(|other| other == material),
-                "a different material is already named {name:?}. Give this one another name"
-            );
-        }
-        for (name, material) in materials {
-            if self.material_named(&name).is_none() {
-                let id = self.tree.insert(Some(MATERIALS), Class::Material, name);
-                self.tree[id].data = Some(Data::Material(material));
+            match known.insert(name, material) {
+                Some(other) => ensure!(
+                    other == material,
+                    "a different material is already named {name:?}. Give this one another name"
+                ),
+                None => new.push((name, material)),
             }
+        }
+        for (name, material) in new {
+            let id = self.tree.insert(Some(MATERIALS), Class::Material, name.clone());
+            self.tree[id].data = Some(Data::Material(material.clone()));
         }
         Ok(())
     }

@@ -51,12 +51,15 @@ pub struct Model {
     failures: HashMap<i64, Option<String>>,
     /// By stored STEP file, then by surface.
     fine_facets: HashMap<String, BTreeMap<u32, Facets>>,
+    /// The result whose nodal values are being read in pages, and all of them.
+    paged: Option<(i64, Vec<(u32, f64)>)>,
     unsaved: bool,
 }
 
 impl Model {
     fn changed(&mut self) {
         self.fingerprints.get_mut().clear();
+        self.paged = None;
         self.unsaved = true;
     }
 

@@ -45,9 +45,13 @@ impl Model {
         members.extend(self.tree.find_all(GEOMETRY, Class::PointMass));
         let conditions = self.each(&members, |id| self.condition(id, step))?;
         let gravities = conditions.iter().filter(|c| self.tree[c.id].class == Class::EarthGravity);
-        check_repeats(&conditions, gravities.count())?;
-        let bodies =
-            self.active_bodies().into_iter().map(|id| self.body(id, analysis, &conditions));
+        let gravities = gravities.count();
+        ensure!(gravities <= 1, "gravity is applied {gravities} times. Delete all but one");
+        let heated = heated_bodies(&conditions)?;
+        let needs_density = self.is_modal(analysis)
+            || conditions.iter().any(|c| matches!(c.action, Action::Gravity(_)));
+        let body = |entity| self.body(entity, analysis, heated.contains(&entity), needs_density);
+        let bodies = self.active_bodies().into_iter().map(body);
         let regions = self.tree.find_all(MODEL, Class::ContactRegion);
         Ok(Problem {
             space: self.space(),
@@ -72,7 +76,13 @@ impl Model {
         Ok(scope)
     }
 
-    fn body(&self, entity: i64, analysis: i64, conditions: &[Condition]) -> Result<Body> {
+    fn body(
+        &self,
+        entity: i64,
+        analysis: i64,
+        is_heated: bool,
+        needs_density: bool,
+    ) -> Result<Body> {
         let id = self.bodies[&entity];
         let name = self.tree[id].name.clone();
         if let Some(property) = &self.material(id).unsupported {
@@ -91,9 +101,6 @@ impl Model {
             self.space() != Space::Axisymmetric || bounds.min.x >= -1e-9 * bounds.diagonal(),
             "{name:?} crosses the axis. An axisymmetric body turns about Y and lies at X ≥ 0"
         );
-        let is_heated = conditions
-            .iter()
-            .any(|c| matches!(c.action, Action::Heat(_)) && c.scope.contains(&entity));
         ensure!(
             !self.material(id).varies
                 || !is_heated && self.environment(analysis) == ROOM_TEMPERATURE,
@@ -102,8 +109,6 @@ impl Model {
         );
         let expansion =
             if is_heated { self.constant(id, "thermal expansion", |m| m.expansion)? } else { 0.0 };
-        let needs_density = self.is_modal(analysis)
-            || conditions.iter().any(|c| matches!(c.action, Action::Gravity(_)));
         let density =
             if needs_density { self.constant(id, "density", |m| m.density)? } else { 0.0 };
         Ok(Body {
@@ -162,17 +167,15 @@ impl Model {
     }
 }
 
-/// Checks what loads allow only once: gravity, and a body's temperature.
-fn check_repeats(conditions: &[Condition], gravities: usize) -> Result<()> {
-    ensure!(gravities <= 1, "gravity is applied {gravities} times. Delete all but one");
+fn heated_bodies(conditions: &[Condition]) -> Result<BTreeSet<i64>> {
     let mut heated = BTreeSet::new();
     for condition in conditions.iter().filter(|c| matches!(c.action, Action::Heat(_))) {
-        let is_first = condition.scope.iter().all(|body| heated.insert(body));
+        let is_first = condition.scope.iter().all(|body| heated.insert(*body));
         ensure!(
             is_first,
             "{:?} gives a body a second temperature. Scope them apart",
             condition.name
         );
     }
-    Ok(())
+    Ok(heated)
 }

@@ -46,6 +46,7 @@ impl Model {
             fingerprints,
             failures,
             fine_facets,
+            paged: None,
             unsaved: false,
         };
         model.index_geometry()?;

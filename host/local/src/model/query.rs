@@ -122,7 +122,7 @@ impl Model {
         ]))
     }
 
-    fn plot_data(&self, result: &Value, offset: usize, limit: usize) -> Result<Value> {
+    fn plot_data(&mut self, result: &Value, offset: usize, limit: usize) -> Result<Value> {
         let &Value::Object(id) = result else { bail!("nodal values need a result object") };
         let object = self.object(id)?;
         ensure!(object.class.is_contour(), "{:?} has no nodal values", object.name);
@@ -131,15 +131,24 @@ impl Model {
             "{:?} is not solved. Solve or evaluate it first",
             object.name
         );
-        let sets = self.results(id)?;
-        let values = self.nodal_values(id, &sets[self.set_shown(id, sets.len())?])?;
-        let shown = &values[page(values.len(), offset, limit)];
-        Ok(Value::record([
+        let unit = unit(object.class);
+        let values = match self.paged.take() {
+            Some((result, values)) if result == id => values,
+            _ => {
+                let sets = self.results(id)?;
+                self.nodal_values(id, &sets[self.set_shown(id, sets.len())?])?
+            }
+        };
+        let page = page(values.len(), offset, limit);
+        let shown = &values[page.clone()];
+        let reply = Value::record([
             ("total", (values.len() as i64).into()),
-            ("unit", unit(object.class).into()),
+            ("unit", unit.into()),
             ("nodes", ints(shown.iter().map(|(node, _)| node + 1))),
             ("values", Value::Floats(Packed(shown.iter().map(|(_, value)| *value).collect()))),
-        ]))
+        ]);
+        self.paged = (page.end < values.len()).then_some((id, values));
+        Ok(reply)
     }
 }
 

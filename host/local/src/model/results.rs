@@ -106,6 +106,7 @@ impl Model {
                     .collect();
                 self.tree[id].data =
                     Some(Data::Result(Evaluation { request: self.request(id), values }));
+                self.unsaved = true;
             }
         }
         Ok(())

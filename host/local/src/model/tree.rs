@@ -107,13 +107,18 @@ impl Tree {
         self.add_titled(parent, class, class.title())
     }
 
-    /// Numbers the title if a sibling has it.
     pub fn add_titled(&mut self, parent: i64, class: Class, title: &str) -> i64 {
-        let taken: BTreeSet<_> = self[parent].children.iter().map(|id| &self[*id].name).collect();
-        let numbered = (2..).map(|number| format!("{title} {number}"));
-        let name =
-            [title.to_owned()].into_iter().chain(numbered).find(|name| !taken.contains(name));
-        self.insert(Some(parent), class, name.expect("numbers do not run out"))
+        let name = self.free_names(parent, title).next().expect("numbers do not run out");
+        self.insert(Some(parent), class, name)
+    }
+
+    /// The title and then its numbered forms, less those that a child has.
+    pub fn free_names(&self, parent: i64, title: &str) -> impl Iterator<Item = String> + use<> {
+        let names = self[parent].children.iter().map(|id| &self[*id].name);
+        let taken: BTreeSet<_> = names.filter(|name| name.starts_with(title)).cloned().collect();
+        let title = title.to_owned();
+        let names = (1..).map(move |n| if n == 1 { title.clone() } else { format!("{title} {n}") });
+        names.filter(move |name| !taken.contains(name))
     }
 
     /// Mechanical keeps analyses last in a model, and the solution last in an analysis.
@@ -131,12 +136,15 @@ impl Tree {
         id
     }
 
-    pub fn remove(&mut self, id: i64) {
-        if let Some(parent) = self[id].parent {
-            self[parent].children.retain(|child| *child != id);
+    /// None of them may lie in another.
+    pub fn remove(&mut self, ids: impl IntoIterator<Item = i64>) {
+        let ids = BTreeSet::from_iter(ids);
+        for parent in BTreeSet::from_iter(ids.iter().filter_map(|id| self[*id].parent)) {
+            self[parent].children.retain(|child| !ids.contains(child));
         }
-        for id in self.descendants(id).into_iter().chain([id]) {
-            self.objects.remove(&id);
+        let within: Vec<_> = ids.iter().flat_map(|id| self.descendants(*id)).collect();
+        for id in ids.iter().chain(&within) {
+            self.objects.remove(id);
         }
     }
 
@@ -150,8 +158,16 @@ impl Tree {
         self.descendants(under).into_iter().filter(|id| self[*id].class == class).collect()
     }
 
+    /// Of a class that a parent has only one of.
     pub fn child(&self, parent: i64, class: Class) -> Option<i64> {
-        self[parent].children.iter().copied().find(|id| self[*id].class == class)
+        // A solution comes after all the loads.
+        let children = &self[parent].children;
+        children.last().into_iter().chain(children).copied().find(|id| self[*id].class == class)
+    }
+
+    /// One of the model's folders, which is added if it is missing.
+    pub fn folder(&mut self, class: Class) -> i64 {
+        self.child(MODEL, class).unwrap_or_else(|| self.add(MODEL, class))
     }
 
     pub fn ancestor(&self, id: i64, class: Class) -> Option<i64> {

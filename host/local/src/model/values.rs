@@ -46,7 +46,9 @@ impl Model {
     /// Where a member is stored now. A mode has one number, whichever member gives it.
     pub(super) fn key(&self, id: i64, member: &str) -> String {
         if self.tree[id].class == Class::ANSYSAnalysisSettings && OF_A_STEP.contains(&member) {
-            format!("{member} {}", self.int(id, "CurrentStepNumber"))
+            // The current step may have been removed since it was chosen.
+            let step = self.int(id, "CurrentStepNumber").min(self.int(id, "NumberOfSteps"));
+            format!("{member} {step}")
         } else if member == "SetNumber" && self.is_modal(id) {
             "Mode".into()
         } else {

@@ -63,7 +63,7 @@ impl<'a> System<'a> {
             split.is_disjoint(&nodes[2]),
             "its shank is too short for the mesh to be split there. Refine the mesh on the bolt"
         );
-        let shared = self.cuts.iter().any(|cut| split.iter().any(|n| cut.twins.contains_key(n)));
+        let shared = split.iter().any(|node| self.cut_at(*node).is_some());
         ensure!(!shared, "its shank has another pretension. Delete one");
 
         let node = self.inner_node(centre);
@@ -71,6 +71,7 @@ impl<'a> System<'a> {
         for original in split {
             let twin = self.extra_node(mesh.point(original));
             twins.insert(original, twin);
+            self.cut_nodes.insert(original, self.cuts.len());
             for i in 0..3 {
                 let terms =
                     [(dof(twin, i), 1.0), (dof(original, i), -1.0), (dof(node, 0), axis[i])];
@@ -82,11 +83,16 @@ impl<'a> System<'a> {
         Ok(())
     }
 
+    /// The cut that splits a node.
+    pub(super) fn cut_at(&self, node: u32) -> Option<&Cut<'a>> {
+        self.cut_nodes.get(&node).map(|position| &self.cuts[*position])
+    }
+
     /// An element's nodes, as CalculiX gets them.
     pub(super) fn element_nodes(&self, element: usize) -> impl Iterator<Item = u32> {
-        let cuts = self.cuts.iter().filter(move |cut| cut.far.contains(&element));
         self.mesh.element(element).iter().map(move |node| {
-            cuts.clone().find_map(|cut| cut.twins.get(node)).copied().unwrap_or(*node)
+            let cut = self.cut_at(*node).filter(|cut| cut.far.contains(&element));
+            cut.map_or(*node, |cut| cut.twins[node])
         })
     }
 }

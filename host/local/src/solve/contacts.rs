@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     constraints::dof,
-    mortar::{self, Tie},
+    mortar::{Mortar, Tie},
     problem::{Contact, Grip, Space},
     supports::ROUGH_NORMAL,
     system::System,
@@ -50,15 +50,21 @@ impl Tied {
 
 impl<'a> System<'a> {
     pub(super) fn connect(&mut self) -> Result<()> {
-        let mut tied = Tied::default();
+        let (mut mortar, mut tied) = (Mortar::new(self.mesh), Tied::default());
         for contact in &self.problem.contacts {
-            self.join(contact, &mut tied).with_context(|| format!("{:?}", contact.name))?;
+            let joined = self.join(contact, &mut mortar, &mut tied);
+            joined.with_context(|| format!("{:?}", contact.name))?;
         }
         Ok(())
     }
 
-    fn join(&mut self, contact: &'a Contact, tied: &mut Tied) -> Result<()> {
-        let ([slave, master], ties) = self.ties(contact);
+    fn join(
+        &mut self,
+        contact: &'a Contact,
+        mortar: &mut Mortar<'a>,
+        tied: &mut Tied,
+    ) -> Result<()> {
+        let ([slave, master], ties) = self.ties(contact, mortar);
         let grip = self.effective_grip(contact);
         ensure!(
             !ties.is_empty() || matches!(contact.grip, Grip::Friction(_)),
@@ -97,7 +103,11 @@ impl<'a> System<'a> {
     }
 
     /// The slave is the smaller side, so that it lies wholly on the other, or else the finer one.
-    fn ties(&self, contact: &'a Contact) -> ([&'a [i64]; 2], BTreeMap<u32, Tie>) {
+    fn ties(
+        &self,
+        contact: &'a Contact,
+        mortar: &mut Mortar<'a>,
+    ) -> ([&'a [i64]; 2], BTreeMap<u32, Tie>) {
         let [one, other] = [0, 1].map(|side| contact.sides[side].as_slice());
         let ratio = self.geometry.measure(one) / self.geometry.measure(other);
         let finer = self.mesh.cells(one).count() >= self.mesh.cells(other).count();
@@ -107,8 +117,7 @@ impl<'a> System<'a> {
             [one, other].map(|side| &self.geometry[self.geometry[side[0]].body]);
         let gap = touching::tolerance(body, other_body);
         let round = self.problem.space == Space::Axisymmetric;
-        let ties =
-            |sides| (sides, mortar::ties(self.mesh, sides, gap, |p| if round { p.x } else { 1.0 }));
+        let mut ties = |sides| (sides, mortar.ties(sides, gap, |p| if round { p.x } else { 1.0 }));
         let preferred = ties([slave, master]);
         if preferred.1.is_empty() { ties([master, slave]) } else { preferred }
     }
@@ -128,8 +137,7 @@ impl<'a> System<'a> {
     }
 
     fn tie(&mut self, node: u32, tie: &Tie, direction: V3) -> Result<()> {
-        let nodes = || tie.masters().chain([&node]);
-        if let Some(cut) = self.cuts.iter().find(|cut| nodes().any(|n| cut.twins.contains_key(n))) {
+        if let Some(cut) = tie.masters().chain([&node]).find_map(|node| self.cut_at(*node)) {
             bail!(
                 "it holds the shank of {:?} where that is tightened. Make it frictionless, or \
                  suppress it",

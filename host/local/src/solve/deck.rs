@@ -83,6 +83,7 @@ fn write_bodies(f: &mut Formatter, system: &System) -> fmt::Result {
         Space::PlaneStress | Space::PlaneStrain => "CPE6",
         Space::Axisymmetric => "CAX6",
     };
+    let is_heated = problem.is_heated();
     for (index, (meshed, body)) in mesh.bodies.iter().zip(&problem.bodies).enumerate() {
         writeln!(f, "*ELEMENT,TYPE={kind},ELSET=B{index}")?;
         for element in meshed.elements.clone() {
@@ -95,7 +96,7 @@ fn write_bodies(f: &mut Formatter, system: &System) -> fmt::Result {
         if problem.is_modal() {
             writeln!(f, "*DENSITY\n{}", Number(body.density))?;
         }
-        if problem.is_heated() {
+        if is_heated {
             writeln!(f, "*EXPANSION\n{expansion}")?;
         }
         writeln!(f, "*SOLID SECTION,ELSET=B{index},MATERIAL=M{index}")?;
@@ -103,7 +104,7 @@ fn write_bodies(f: &mut Formatter, system: &System) -> fmt::Result {
             writeln!(f, "{}", Number(body.thickness))?;
         }
     }
-    if problem.is_heated() {
+    if is_heated {
         writeln!(f, "*INITIAL CONDITIONS,TYPE=TEMPERATURE\nALL,0")?;
     }
     Ok(())

@@ -4,11 +4,12 @@
 //! of its elements' fits by area. Unlike tying each node to the point under it, this passes a
 //! uniform stress through unchanged.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use nalgebra::DMatrix;
 
 use crate::{
+    box_tree::BoxTree,
     math::{Bounds, V3},
     mesh::{
         Cell, Mesh,
@@ -62,44 +63,61 @@ impl<'a> Side<'a> {
     }
 }
 
-/// The slave nodes that lie on the master, within `gap`. `depth` weighs an axisymmetric edge.
-pub fn ties(
-    mesh: &Mesh,
-    [slave, master]: [&[i64]; 2],
-    gap: f64,
-    depth: impl Fn(&V3) -> f64,
-) -> BTreeMap<u32, Tie> {
-    let masters: Vec<_> = mesh.cells(master).map(|cell| Side::new(cell, mesh, gap)).collect();
-    let mut ties: BTreeMap<u32, Tie> = BTreeMap::new();
-    for side in mesh.cells(slave).map(|cell| Side::new(cell, mesh, gap)) {
-        let near: Vec<_> =
-            masters.iter().filter(|master| master.bounds.meets(&side.bounds)).collect();
-        let under = |sample: &Sample| under(sample, &near, side.reach);
-        for (index, node) in side.nodes.iter().enumerate() {
-            if let Some(weights) = under(&side.simplex.at(side.simplex.node(index))) {
-                ties.entry(*node).or_default().under = weights.collect();
+pub struct Mortar<'a> {
+    mesh: &'a Mesh,
+    /// The cells of each master so far, as one face can carry thousands of contacts.
+    masters: HashMap<&'a [i64], (Vec<&'a Cell>, BoxTree)>,
+}
+
+impl<'a> Mortar<'a> {
+    pub fn new(mesh: &'a Mesh) -> Self {
+        Self { mesh, masters: HashMap::new() }
+    }
+
+    /// The slave nodes that lie on the master, within `gap`. `depth` weighs an axisymmetric edge.
+    pub fn ties(
+        &mut self,
+        [slave, master]: [&'a [i64]; 2],
+        gap: f64,
+        depth: impl Fn(&V3) -> f64,
+    ) -> BTreeMap<u32, Tie> {
+        let mesh = self.mesh;
+        let (cells, tree) = self.masters.entry(master).or_insert_with(|| {
+            let boxes = mesh.cells(master).map(|cell| Side::new(cell, mesh, 0.0).bounds);
+            (mesh.cells(master).collect(), BoxTree::new(boxes))
+        });
+        let mut ties: BTreeMap<u32, Tie> = BTreeMap::new();
+        for side in mesh.cells(slave).map(|cell| Side::new(cell, mesh, gap)) {
+            let near = tree.meeting(&side.bounds.grown(gap)).into_iter();
+            let near = near.map(|position| Side::new(cells[position], mesh, gap));
+            let near: Vec<_> = near.filter(|master| master.bounds.meets(&side.bounds)).collect();
+            let under = |sample: &Sample| under(sample, &near, side.reach);
+            for (index, node) in side.nodes.iter().enumerate() {
+                if let Some(weights) = under(&side.simplex.at(side.simplex.node(index))) {
+                    ties.entry(*node).or_default().under = weights.collect();
+                }
+            }
+            let finest = near.iter().map(|master| master.size).fold(side.size, f64::min);
+            let divisions = (3.0 * side.size / finest).clamp(4.0, 16.0) as u32;
+            let samples = subdivided(side.simplex.dimension, divisions).map(|(local, weight)| {
+                let mut sample = side.simplex.weighted(local, weight);
+                sample.measure *= depth(&sample.point);
+                Some((under(&sample)?, sample))
+            });
+            if side.nodes.iter().all(|node| ties.contains_key(node))
+                && let Some(samples) = samples.collect::<Option<Vec<_>>>()
+            {
+                add_fit(side.nodes, samples, &mut ties);
             }
         }
-        let finest = near.iter().map(|master| master.size).fold(side.size, f64::min);
-        let divisions = (3.0 * side.size / finest).clamp(4.0, 16.0) as u32;
-        let samples = subdivided(side.simplex.dimension, divisions).map(|(local, weight)| {
-            let mut sample = side.simplex.weighted(local, weight);
-            sample.measure *= depth(&sample.point);
-            Some((under(&sample)?, sample))
-        });
-        if side.nodes.iter().all(|node| ties.contains_key(node))
-            && let Some(samples) = samples.collect::<Option<Vec<_>>>()
-        {
-            add_fit(side.nodes, samples, &mut ties);
-        }
+        ties
     }
-    ties
 }
 
 /// The shape functions of the master at the point that faces a point of the slave.
 fn under<'a>(
     sample: &Sample,
-    masters: &[&Side<'a>],
+    masters: &[Side<'a>],
     reach: f64,
 ) -> Option<impl Iterator<Item = (u32, f64)> + use<'a>> {
     let at = Bounds::of([sample.point]).grown(reach);

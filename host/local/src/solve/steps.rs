@@ -69,10 +69,9 @@ fn write_loads(f: &mut Formatter, system: &System) -> fmt::Result {
         let Action::Heat(rise) = condition.action else { continue };
         writeln!(f, "*TEMPERATURE")?;
         for node in mesh.nodes(&condition.scope) {
-            let twins = system.cuts.iter().filter_map(|cut| cut.twins.get(&node));
-            twins
-                .chain([&node])
-                .try_for_each(|node| writeln!(f, "{},{}", node + 1, Number(rise)))?;
+            for node in system.cut_at(node).map(|cut| cut.twins[&node]).into_iter().chain([node]) {
+                writeln!(f, "{},{}", node + 1, Number(rise))?;
+            }
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! A problem on a mesh, as the constraints, nodal loads and extra elements that CalculiX takes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use gusset_restraint::Restraints;
@@ -28,7 +28,7 @@ pub struct System<'a> {
     /// Nodes beyond the mesh's, which carry the motions of remote points.
     pub extra_points: Vec<V3>,
     /// Those of them whose degrees of freedom are rotations or a bolt's adjustment.
-    pub inner_nodes: Vec<u32>,
+    pub inner_nodes: BTreeSet<u32>,
     pub constraints: Constraints,
     pub loads: BTreeMap<Dof, f64>,
     /// Pressures that turn with their faces. Other loads are in `loads`.
@@ -41,6 +41,8 @@ pub struct System<'a> {
     pub springs: Springs,
     pub joints: Vec<Joint<'a>>,
     pub cuts: Vec<Cut<'a>>,
+    /// For each split node, its position in `cuts`.
+    pub cut_nodes: BTreeMap<u32, usize>,
     pub holds: Vec<Hold>,
     /// On the bodies, and after them on one stand-in body for each condition.
     pub restraints: Restraints,
@@ -73,7 +75,7 @@ impl<'a> System<'a> {
             mesh,
             geometry,
             extra_points: Vec::new(),
-            inner_nodes: Vec::new(),
+            inner_nodes: BTreeSet::new(),
             constraints: Constraints::default(),
             loads: BTreeMap::new(),
             followers: Vec::new(),
@@ -82,6 +84,7 @@ impl<'a> System<'a> {
             springs: Springs::default(),
             joints: Vec::new(),
             cuts: Vec::new(),
+            cut_nodes: BTreeMap::new(),
             remote_masses: Vec::new(),
             holds: Vec::new(),
             restraints: Restraints::new(mesh.bodies.len() + problem.conditions.len()),
@@ -121,7 +124,7 @@ impl<'a> System<'a> {
 
     pub fn inner_node(&mut self, at: V3) -> u32 {
         let node = self.extra_node(at);
-        self.inner_nodes.push(node);
+        self.inner_nodes.insert(node);
         node
     }
 

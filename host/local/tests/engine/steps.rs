@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use gusset_model::{Value, Value::Null};
+use gusset_model::{Packed, Query, Value, Value::Null};
 
 use crate::rig::*;
 
@@ -25,6 +25,47 @@ fn each_step_has_its_own_loads_and_displacements() {
         assert!(force(&root, 3.0, "ZAxis").abs() < 0.1 && force(&tip, 1.0, "YAxis").abs() < 0.1);
         near(force(&tip, 3.0, "YAxis"), 3.0 * 4.0 * EI * 2e-4 / LENGTH.powi(3), 0.02);
     }
+}
+
+#[test]
+fn a_setting_goes_to_a_step_that_still_exists() {
+    let rig = Rig::empty();
+    let analysis = rig.call(&Null, "Model.AddStaticStructuralAnalysis");
+    let settings = rig.get(&analysis, "AnalysisSettings");
+    for (member, value) in [
+        ("NumberOfSteps", 3),
+        ("CurrentStepNumber", 3),
+        ("NumberOfSteps", 1),
+        ("InitialSubsteps", 7),
+        ("CurrentStepNumber", 1),
+    ] {
+        rig.set(&settings, member, value);
+    }
+    assert_eq!(rig.number(&settings, "InitialSubsteps"), 7.0);
+}
+
+#[test]
+fn reading_results_saves_nothing_and_pages_follow_a_change() {
+    let rig = Rig::new("beam", 20.0);
+    rig.clamp();
+    rig.add("Force", &rig.tip(), "N", &[("Z", 100.0)]);
+    rig.solve();
+    let result = rig.along("DirectionalDeformation", "Z", &rig.tip());
+    let state = rig.folder.path().join(".model/model.json");
+    std::fs::remove_file(&state).unwrap();
+    rig.call(&rig.analysis, "Solution.EvaluateAllResults");
+    assert!(!state.exists());
+
+    let page = |offset, limit| {
+        let query = Query::NodalValues { result: result.clone(), offset, limit };
+        let Value::Floats(Packed(values)) = rig.query(query, "values") else { panic!() };
+        values
+    };
+    let bent = page(0, 4);
+    assert_eq!([page(0, 2), page(2, 2)].concat(), bent);
+    rig.choose(&result, "NormalOrientation", "NormalOrientationType.YAxis");
+    rig.call(&rig.analysis, "Solution.EvaluateAllResults");
+    assert!(page(2, 1)[0].abs() < 0.01 * bent[2]);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The null space of the constraints between rigid groups, by sparse block elimination.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeFrom,
+};
 
 use nalgebra::{Matrix6, Vector3, Vector6};
 
@@ -9,6 +12,9 @@ use crate::{Constraint, Point, Term};
 /// A restraint this much weaker than a group's others is rounding. It is the square of a ratio of
 /// levers, so a support 100,000 times longer than wide still stops turning about its length.
 pub const NEGLIGIBLE: f64 = 1e-11;
+
+/// A constraint fills a block for each pair of its groups, so one on more than these is split.
+const WIDEST: usize = 4;
 
 /// An origin and a length that make translations and rotations comparable.
 pub struct Frame {
@@ -35,6 +41,9 @@ impl Frame {
 
 type Blocks = BTreeMap<usize, Matrix6<f64>>;
 
+/// A group, and what a constraint makes of its motion.
+type Part = (usize, Vector6<f64>);
+
 /// The stiffness matrix that the groups would have if each constraint were a spring.
 pub struct Mechanism {
     rows: BTreeMap<usize, Blocks>,
@@ -58,7 +67,8 @@ impl Mechanism {
         let frames: BTreeMap<_, _> =
             points.into_iter().map(|(group, at)| (group, Frame::around(at.into_iter()))).collect();
         let empty = |group: &usize| (*group, Blocks::from([(*group, Matrix6::zeros())]));
-        let mut rows: BTreeMap<_, _> = frames.keys().map(empty).collect();
+        let mut mechanism = Self { rows: frames.keys().map(empty).collect() };
+        let mut spare = group.len()..;
         for constraint in constraints.iter().filter(acts) {
             let mut parts: BTreeMap<usize, Vector6<f64>> = BTreeMap::new();
             for term in &constraint.terms {
@@ -67,14 +77,36 @@ impl Mechanism {
                 }
             }
             let size: f64 = parts.values().map(Vector6::norm_squared).sum();
-            for (one, left) in parts.iter().filter(|_| size > 0.0) {
-                for (other, right) in &parts {
-                    *rows.entry(*one).or_default().entry(*other).or_default() +=
-                        left * right.transpose() * (constraint.weight / size);
-                }
+            if size > 0.0 {
+                mechanism.add(Vec::from_iter(parts), constraint.weight / size, &mut spare);
             }
         }
-        Self { rows }
+        mechanism
+    }
+
+    /// Holds a sum at zero. In a long one, each few parts give way to a `spare` group whose first
+    /// translation is tied to their sum.
+    fn add(&mut self, parts: Vec<Part>, weight: f64, spare: &mut RangeFrom<usize>) {
+        if parts.len() <= WIDEST {
+            return self.add_spring(&parts, weight);
+        }
+        let sums = parts.chunks(WIDEST).zip(&mut *spare).map(|(few, sum)| {
+            let size: f64 = few.iter().map(|(_, row)| row.norm_squared()).sum();
+            let row = Vector6::x() * size.sqrt();
+            self.add_spring(&[few, &[(sum, -row)]].concat(), weight);
+            (sum, row)
+        });
+        let sums = sums.collect();
+        self.add(sums, weight, spare);
+    }
+
+    fn add_spring(&mut self, parts: &[Part], weight: f64) {
+        for (one, left) in parts {
+            for (other, right) in parts {
+                *self.rows.entry(*one).or_default().entry(*other).or_default() +=
+                    left * right.transpose() * weight;
+            }
+        }
     }
 
     /// For each group, six motions (the columns) that span all that it can make.

@@ -1,4 +1,4 @@
-use gusset_restraint::{AXES, Point, Restraints};
+use gusset_restraint::{AXES, Point, Restraints, Term};
 use nalgebra::{DMatrix, Vector3};
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -66,6 +66,29 @@ fn a_chain_of_two_thousand_bodies_is_held_up_to_its_loose_link() {
     }
     let free: Vec<_> = bodies.free().iter().map(|free| free.body).collect();
     assert_eq!(free, (1990..2000).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_sum_over_two_thousand_bodies_holds_one_of_them() {
+    for (loose, free) in [(1, 0), (2, 2), (2000, 2000)] {
+        let mut bodies = Restraints::new(2000);
+        let mut terms = Vec::new();
+        for body in 0..2000 {
+            let points = section(body as f64 * 10.0);
+            for point in points {
+                bodies.hold(body, point, AXES[0]);
+                bodies.hold(body, point, AXES[1]);
+            }
+            if body >= loose {
+                // A hold would join the body to the ground, and take it out of the sum.
+                bodies.relate(vec![Term { body, point: points[0], direction: AXES[2] }]);
+            }
+            terms.push(Term { body, point: points[0], direction: AXES[2] });
+        }
+        bodies.relate(terms);
+        let expected: Vec<_> = (0..free).map(|body| (body, "slide along Z".into())).collect();
+        assert_eq!(words(&bodies), expected);
+    }
 }
 
 proptest! {

@@ -46,6 +46,20 @@ fn loads_and_results_go_by_step() {
 }
 
 #[test]
+fn removing_the_current_step_can_be_undone() {
+    both(|server| {
+        server.ok("add_analysis", json!({}));
+        for (steps, substeps) in [(3, 4), (2, 5)] {
+            let settings = json!({ "number_of_steps": steps, "initial_substeps": substeps });
+            server.ok("set_nonlinear_settings", settings);
+        }
+        let undone = server.ok("undo", json!({ "calls": 2 }));
+        assert_eq!(undone["undone"], json!(["set_nonlinear_settings", "set_nonlinear_settings"]));
+        server.fails("set_nonlinear_settings", json!({ "step": 2 }), "Use 1 to 1");
+    });
+}
+
+#[test]
 fn a_bolt_is_tightened_and_then_locked() {
     both(|server| {
         import(server, "shapes.step");

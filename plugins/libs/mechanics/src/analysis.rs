@@ -1,5 +1,7 @@
 //! Analyses, and the rule for choosing one.
 
+use std::collections::BTreeSet;
+
 use gusset_sdk::{prelude::*, report};
 
 use crate::{Load, Read, Reads, ResultObject, given};
@@ -87,7 +89,8 @@ impl Analysis {
 
     /// Those of [`Load::all`] that belong to this analysis.
     pub fn loads<'a>(&self, all: &'a [Load]) -> impl Iterator<Item = &'a Load> {
-        all.iter().filter(|load| self.children.contains(&load.object))
+        let own = BTreeSet::from_iter(&self.children);
+        all.iter().filter(move |load| own.contains(&load.object))
     }
 
     pub fn active_loads<'a>(&self, all: &'a [Load]) -> impl Iterator<Item = &'a Load> {
@@ -96,9 +99,9 @@ impl Analysis {
 
     /// Those of [`ResultObject::all`] that belong to this analysis, as they were last evaluated.
     pub fn results<'a>(&self, all: &'a [ResultObject]) -> impl Iterator<Item = &'a ResultObject> {
-        all.iter().filter(|result| {
-            self.results.contains(&result.object) || self.results.contains(&result.parent)
-        })
+        let own = BTreeSet::from_iter(&self.results);
+        all.iter()
+            .filter(move |result| own.contains(&result.object) || own.contains(&result.parent))
     }
 
     /// Evaluates and reads this analysis's results. Gives the analysis as it then is, too.

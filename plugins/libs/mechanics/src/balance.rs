@@ -6,7 +6,7 @@ use gusset_sdk::prelude::*;
 
 use crate::{
     Analysis, Body, Details, Facet, Load, Measures, Owner, PointMass, Read, Reads, ResultObject,
-    Vector, Weight, behavior_2d,
+    Scope, Vector, Weight, behavior_2d,
     reply::{names, tidy},
 };
 
@@ -168,14 +168,16 @@ fn face_areas(faces: &[i64]) -> Result<BTreeMap<i64, FaceArea>> {
         return Ok(areas);
     }
     let (owners, details) = (Owner::of(faces), Details::of(faces)).read()?;
-    let bodies = crate::Scope::of_ids(owners.iter().flat_map(Owner::bodies).collect()).ids;
+    let plane = |details: &Details| details.normal.zip(details.area_mm2);
+    let curved = owners.iter().zip(&details).filter(|(_, details)| plane(details).is_none());
+    let bodies = Scope::of_ids(curved.flat_map(|(owner, _)| owner.bodies()).collect()).ids;
     for facet in Facet::of_bodies(bodies).read()? {
         let area = areas.entry(facet.face).or_default();
         area.projected += facet.area();
         area.total += facet.area().norm();
     }
-    for (id, details) in faces.iter().zip(details) {
-        if let (Some(normal), Some(total)) = (details.normal, details.area_mm2) {
+    for (id, details) in faces.iter().zip(&details) {
+        if let Some((normal, total)) = plane(details) {
             areas.insert(*id, FaceArea { projected: normal * total, total });
         }
     }

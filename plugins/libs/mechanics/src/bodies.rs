@@ -10,6 +10,7 @@ use crate::{
 };
 
 pub(crate) const BODIES: &str = "Model.Geometry.GetChildren(DataModelObjectCategory.Body,true)";
+pub(crate) const NO_GEOMETRY: &str = "the model has no geometry. Call import_geometry";
 const DEFAULT_MATERIAL: &str = "Structural Steel";
 
 columns! {
@@ -30,6 +31,10 @@ impl Body {
         Read::rows(Globals, BODIES)
     }
 
+    pub fn objects() -> Read<Vec<Object>> {
+        Read::get(Globals, BODIES)
+    }
+
     pub fn measured() -> Read<Vec<(Self, Measures)>> {
         (Self::all(), Read::rows(Globals, BODIES))
             .then(|(bodies, measures): (_, Vec<_>)| bodies.into_iter().zip(measures).collect())
@@ -37,7 +42,7 @@ impl Body {
 
     /// Every body of this name, since names repeat. There must be one.
     pub fn named<'a>(all: &'a [Self], name: &str) -> Result<Vec<&'a Self>> {
-        ensure!(!all.is_empty(), "the model has no geometry. Call import_geometry");
+        ensure!(!all.is_empty(), "{NO_GEOMETRY}");
         let found: Vec<_> = all.iter().filter(|body| body.name == name).collect();
         let known = || names(all.iter().map(|body| &body.name));
         ensure!(!found.is_empty(), "no body is named '{name}'. The bodies are {}", known());

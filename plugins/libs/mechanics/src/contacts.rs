@@ -5,6 +5,8 @@ use crate::{
     reply::{Keys, tidy},
 };
 
+const REGIONS: &str = "Model.Connections.GetChildren(DataModelObjectCategory.ContactRegion,true)";
+
 columns! {
     #[derive(Clone, Debug)]
     pub struct Contact {
@@ -29,8 +31,11 @@ columns! {
 
 impl Contact {
     pub fn all() -> Read<Vec<Self>> {
-        let path = "Model.Connections.GetChildren(DataModelObjectCategory.ContactRegion,true)";
-        Read::rows(Globals, path)
+        Read::rows(Globals, REGIONS)
+    }
+
+    pub fn objects() -> Read<Vec<Object>> {
+        Read::get(Globals, REGIONS)
     }
 
     pub fn source(&self) -> Scope {

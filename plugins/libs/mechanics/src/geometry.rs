@@ -1,10 +1,10 @@
 //! Faces, edges and vertices, in mm whatever unit the geometry has.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gusset_sdk::{model::FromValue, prelude::*};
 
-use crate::{Read, Reads, Region, Vector, bodies::BODIES};
+use crate::{Body, Read, Reads, Region, Vector, bodies::BODIES};
 
 #[arguments]
 #[derive(Default, Eq, PartialOrd, Ord)]
@@ -24,10 +24,79 @@ impl Kind {
     pub fn plural(self) -> &'static str {
         ["faces", "edges", "vertices", "bodies"][self as usize]
     }
+}
 
-    fn path(self) -> String {
-        let members = [".Faces[*]", ".Edges[*]", ".Vertices[*]", ""][self as usize];
-        format!("{BODIES}[*].GetGeoBody(){members}")
+/// The entities of one kind on some bodies, read body by body.
+pub struct Entities {
+    kind: Kind,
+    from: Value,
+    /// The path to each body's geometry.
+    bodies: String,
+}
+
+impl Entities {
+    /// Those of suppressed bodies included.
+    pub fn all(kind: Kind) -> Self {
+        Self { kind, from: Globals.into(), bodies: format!("{BODIES}[*].GetGeoBody()") }
+    }
+
+    pub fn on<'a>(kind: Kind, bodies: impl IntoIterator<Item = &'a Body>) -> Self {
+        let from = bodies.into_iter().map(|body| body.object).collect();
+        Self { kind, from, bodies: "[*].GetGeoBody()".into() }
+    }
+
+    fn each(&self) -> String {
+        let members = [".Faces[*]", ".Edges[*]", ".Vertices[*]", ""][self.kind as usize];
+        format!("{}{members}", self.bodies)
+    }
+
+    /// The id of each with that of its body. One that bodies share comes once for each of them.
+    pub fn ids(&self) -> Read<Vec<(i64, i64)>> {
+        let (from, each) = (self.from.clone(), self.each());
+        let bodies = Read::<Vec<Option<Entity>>>::get(from.clone(), &self.bodies);
+        let lists = each.strip_suffix("[*]").map(|path| Read::<Vec<Vec<Entity>>>::get(from, path));
+        (bodies, lists).then(|(bodies, lists)| {
+            let lists =
+                lists.unwrap_or_else(|| bodies.iter().copied().map(Vec::from_iter).collect());
+            let known = bodies.into_iter().zip(lists).filter_map(|(body, own)| Some((body?, own)));
+            known.flat_map(|(body, own)| own.into_iter().map(move |id| (id.0, body.0))).collect()
+        })
+    }
+
+    pub fn shapes(&self) -> Read<Vec<Shape>> {
+        let centroids: Read<Vec<Option<[f64; 3]>>> = match self.kind {
+            Kind::Vertex => Read::table(self.from.clone(), &self.each(), &["X", "Y", "Z"]),
+            _ => Read::get(self.from.clone(), &format!("{}.Centroid", self.each())),
+        };
+        (self.ids(), centroids, scale()).try_then(|(ids, centroids, scale)| {
+            // A body without geometry has no id, and null for its centroid.
+            let centroids: Vec<_> = centroids.into_iter().flatten().collect();
+            ensure!(centroids.len() == ids.len(), "part of the geometry has no centroid");
+            let mut owners = BTreeMap::<_, BTreeSet<_>>::new();
+            for (id, body) in &ids {
+                owners.entry(*id).or_default().insert(*body);
+            }
+            let mut shapes = Vec::new();
+            for ((id, _), centroid) in ids.into_iter().zip(centroids) {
+                let Some(bodies) = owners.remove(&id) else { continue };
+                let centroid = Vector::from(centroid) * scale.mm()?;
+                shapes.push(Shape { id, bodies: Vec::from_iter(bodies), centroid });
+            }
+            Ok(shapes)
+        })
+    }
+
+    /// The bounding box of each that has one.
+    pub(crate) fn bounds(&self) -> Read<BTreeMap<i64, Region>> {
+        let rows = Read::<Vec<(Option<Entity>, Option<_>)>>::table(
+            self.from.clone(),
+            &self.each(),
+            &["", "GetBoundingBox()"],
+        );
+        (rows, scale()).try_then(|(rows, scale)| {
+            let known = rows.into_iter().filter_map(|(entity, bounds)| entity.zip(bounds));
+            known.map(|(entity, bounds)| Ok((entity.0, region(bounds, scale.mm()?)))).collect()
+        })
     }
 }
 
@@ -76,23 +145,7 @@ pub struct Shape {
 impl Shape {
     /// Every entity of a kind, those of suppressed bodies included.
     pub fn all(kind: Kind) -> Read<Vec<Self>> {
-        let path = kind.path();
-        let centroids: Read<Vec<Option<[f64; 3]>>> = match kind {
-            Kind::Vertex => Read::table(Globals, &path, &["X", "Y", "Z"]),
-            _ => Read::get(Globals, &format!("{path}.Centroid")),
-        };
-        let owners = Read::<Vec<Owner>>::rows(Globals, &path);
-        (owners, centroids, scale()).try_then(|(owners, centroids, scale)| {
-            let mut seen = BTreeSet::new();
-            let mut shapes = Vec::new();
-            for (owner, centroid) in owners.iter().zip(centroids) {
-                let Some(Entity(id)) = owner.entity.filter(|id| seen.insert(*id)) else { continue };
-                let centroid = centroid.ok_or_else(|| format!("entity {id} has no centroid"))?;
-                let centroid = Vector::from(centroid) * scale.mm()?;
-                shapes.push(Self { id, bodies: owner.bodies(), centroid });
-            }
-            Ok(shapes)
-        })
+        Entities::all(kind).shapes()
     }
 
     /// For each entity, its vertices and then its centroid. A vertex gives its own position.
@@ -100,19 +153,6 @@ impl Shape {
         let rows = Read::<Vec<Outline>>::each(ids.iter().copied().map(Entity));
         (rows, scale()).try_then(|(rows, scale)| {
             rows.into_iter().map(|row| Ok(row.points(scale.mm()?))).collect()
-        })
-    }
-
-    /// The bounding box of every entity of a kind that has one.
-    pub(crate) fn bounds(kind: Kind) -> Read<Vec<(i64, Region)>> {
-        let rows = Read::<Vec<(Option<Entity>, Option<_>)>>::table(
-            Globals,
-            &kind.path(),
-            &["", "GetBoundingBox()"],
-        );
-        (rows, scale()).try_then(|(rows, scale)| {
-            let known = rows.into_iter().filter_map(|(entity, bounds)| entity.zip(bounds));
-            known.map(|(entity, bounds)| Ok((entity.0, region(bounds, scale.mm()?)))).collect()
         })
     }
 }

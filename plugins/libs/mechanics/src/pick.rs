@@ -1,10 +1,14 @@
 //! From a caller's named selection, ids or box to a scope.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use gusset_sdk::prelude::*;
 
-use crate::{Body, Kind, NamedSelection, Owner, Read, Reads, Region, Scope, Shape, given};
+use crate::{
+    Body, Entities, Kind, NamedSelection, Owner, Read, Reads, Region, Scope, Shape,
+    bodies::{BODIES, NO_GEOMETRY},
+    given,
+};
 
 #[arguments]
 #[derive(Clone, Default)]
@@ -35,8 +39,13 @@ pub struct Picked {
 
 impl Picked {
     pub fn of_bodies(bodies: &[&Body]) -> Result<Self> {
-        let active = bodies.iter().filter(|body| !body.suppressed);
-        let scope = Scope::of_ids(active.filter_map(|body| body.id()).collect());
+        Self::of_active(bodies.iter().map(|body| (body.entity, body.suppressed)))
+    }
+
+    /// From each body's geometry, and whether it is suppressed.
+    fn of_active(bodies: impl IntoIterator<Item = (Option<Entity>, bool)>) -> Result<Self> {
+        let active = bodies.into_iter().filter(|(_, suppressed)| !suppressed);
+        let scope = Scope::of_ids(active.filter_map(|(entity, _)| Some(entity?.0)).collect());
         ensure!(
             !scope.ids.is_empty(),
             "every matching body is suppressed. Restore it with suppress_bodies(suppress=false)"
@@ -45,9 +54,9 @@ impl Picked {
     }
 
     pub fn all_bodies() -> Read<Self> {
-        Body::all().try_then(|all| {
-            ensure!(!all.is_empty(), "the model has no geometry. Call import_geometry");
-            Self::of_bodies(&Vec::from_iter(&all))
+        Read::table(Globals, BODIES, &["GetGeoBody()", "Suppressed"]).try_then(|all: Vec<_>| {
+            ensure!(!all.is_empty(), "{NO_GEOMETRY}");
+            Self::of_active(all)
         })
     }
 
@@ -90,26 +99,18 @@ impl Pick {
         Ok(match (ids, given(&self.box_mm), given(&self.body_name)) {
             (Some(_), Some(_), _) => bail!("give entity_ids or box_mm, not both"),
             (Some(ids), None, _) => Some(self.by_ids(ids)),
-            (None, Some(text), _) => Some(self.by_box(text.parse()?)),
-            (None, None, Some(name)) => {
-                let name = name.to_owned();
-                Some(Body::all().try_then(move |all| Picked::of_bodies(&Body::named(&all, &name)?)))
-            }
+            (None, Some(text), _) => Some(self.by_box(text.parse()?)?),
+            (None, None, Some(_)) => Some(self.eligible()),
             (None, None, None) => None,
         })
     }
 
-    /// The geometry ids of the unsuppressed bodies that entities may come from.
-    fn eligible(&self) -> Read<Scope> {
-        let name = given(&self.body_name).map(String::from);
-        Body::all().try_then(move |all| {
-            ensure!(!all.is_empty(), "the model has no geometry. Call import_geometry");
-            let bodies = match name {
-                Some(name) => Body::named(&all, &name)?,
-                None => all.iter().collect(),
-            };
-            Ok(Picked::of_bodies(&bodies)?.scope)
-        })
+    /// The unsuppressed bodies that entities may come from.
+    fn eligible(&self) -> Read<Picked> {
+        let Some(name) = given(&self.body_name).map(String::from) else {
+            return Picked::all_bodies();
+        };
+        Body::all().try_then(move |all| Picked::of_bodies(&Body::named(&all, &name)?))
     }
 
     fn by_ids(&self, ids: Vec<i64>) -> Read<Picked> {
@@ -122,7 +123,7 @@ impl Pick {
                     )
                 };
                 ensure!(
-                    owner.bodies().into_iter().any(|body| eligible.contains(body)),
+                    owner.bodies().into_iter().any(|body| eligible.scope.contains(body)),
                     "{} {id} is on a suppressed body, or not on the one named. list_geometry gives \
                      the ids",
                     kind.name()
@@ -133,36 +134,45 @@ impl Pick {
         })
     }
 
-    fn by_box(&self, region: Region) -> Read<Picked> {
+    /// Finding a named body first takes a round trip, and spares the geometry of all the others.
+    fn by_box(&self, region: Region) -> Result<Read<Picked>> {
         let (kind, whole) = (self.entity_type.unwrap_or_default(), self.fully_inside == Some(true));
-        let bounds = (kind != Kind::Vertex).then(|| Shape::bounds(kind));
-        (self.eligible(), Shape::all(kind), bounds).try_then(
-            move |(eligible, mut shapes, bounds)| {
-                shapes.retain(|shape| shape.bodies.iter().any(|body| eligible.contains(*body)));
-                let bounds = bounds.map(BTreeMap::from_iter);
-                let is_inside = |id: &i64| match &bounds {
-                    Some(bounds) => bounds.get(id).is_some_and(|bounds| region.encloses(bounds)),
-                    None => true,
-                };
-                let centred = shapes.iter().filter(|shape| region.contains(shape.centroid));
-                let (mut ids, partly): (Vec<_>, Vec<_>) =
-                    centred.map(|shape| shape.id).partition(is_inside);
-                let mut warnings = Vec::new();
-                if !whole && !partly.is_empty() {
-                    warnings.push(format!(
-                        "{} of the selected {} may stick out of the box, which tests centroids. \
+        let (entities, eligible) = match given(&self.body_name) {
+            None => (Entities::all(kind), Some(Picked::all_bodies())),
+            Some(name) => {
+                let all = Body::all().read()?;
+                let named = Body::named(&all, name)?;
+                Picked::of_bodies(&named)?;
+                (Entities::on(kind, named.into_iter().filter(|body| !body.suppressed)), None)
+            }
+        };
+        let bounds = (kind != Kind::Vertex).then(|| entities.bounds());
+        Ok((eligible, entities.shapes(), bounds).try_then(move |(eligible, mut shapes, bounds)| {
+            if let Some(Picked { scope, .. }) = eligible {
+                shapes.retain(|shape| shape.bodies.iter().any(|body| scope.contains(*body)));
+            }
+            let is_inside = |id: &i64| match &bounds {
+                Some(bounds) => bounds.get(id).is_some_and(|bounds| region.encloses(bounds)),
+                None => true,
+            };
+            let centred = shapes.iter().filter(|shape| region.contains(shape.centroid));
+            let (mut ids, partly): (Vec<_>, Vec<_>) =
+                centred.map(|shape| shape.id).partition(is_inside);
+            let mut warnings = Vec::new();
+            if !whole && !partly.is_empty() {
+                warnings.push(format!(
+                    "{} of the selected {} may stick out of the box, which tests centroids. \
                      fully_inside=true leaves them out",
-                        partly.len(),
-                        kind.plural()
-                    ));
-                    ids.extend(&partly);
-                }
-                if ids.is_empty() {
-                    return Err(nothing_matches(kind, &shapes, partly.len()));
-                }
-                Ok(Picked { scope: Scope::of_ids(ids), kinds: [kind].into(), warnings })
-            },
-        )
+                    partly.len(),
+                    kind.plural()
+                ));
+                ids.extend(&partly);
+            }
+            if ids.is_empty() {
+                return Err(nothing_matches(kind, &shapes, partly.len()));
+            }
+            Ok(Picked { scope: Scope::of_ids(ids), kinds: [kind].into(), warnings })
+        }))
     }
 }
 

@@ -90,6 +90,10 @@ fn set_nonlinear_settings(args: Nonlinear) -> Result<Json> {
     ensure!(!overall.is_empty() || !each_step.is_empty(), "give at least one setting to change");
 
     let mut batch = Batch::new();
+    if steps < old_steps {
+        // The current step must outlast the change, or it could not be restored.
+        batch.set(settings, "CurrentStepNumber", 1);
+    }
     for (member, value) in &overall {
         batch.set(settings, member, value.clone());
     }

@@ -1,7 +1,9 @@
 //! Finding geometry, and choosing what takes part and how.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use gusset_mechanics::{
-    Body, Details, Kind, Page, Reads, Region, Shape, behavior_2d, given,
+    Body, Details, Entities, Kind, Measures, Page, Read, Reads, Region, behavior_2d, given,
     reply::{Keys, fixed, names, point, tidy},
 };
 use gusset_sdk::prelude::*;
@@ -34,24 +36,34 @@ fn list_geometry(args: ListGeometry) -> Result<Json> {
 }
 
 fn list_bodies(name: Option<&str>, region: &Region, page: Page) -> Result<Json> {
-    let mut all = Body::measured().read()?;
-    if let Some(name) = name {
-        Body::named(&all.iter().map(|(body, _)| body.clone()).collect::<Vec<_>>(), name)?;
-        all.retain(|(body, _)| body.name == name);
+    let all = Body::all().read()?;
+    let mut bodies = name.map_or(Ok(all.iter().collect()), |name| Body::named(&all, name))?;
+    let measure = |bodies: &[&Body]| {
+        Read::<Vec<Measures>>::each(bodies.iter().map(|body| body.object)).read()
+    };
+    if *region != Region::EVERYWHERE {
+        let is_inside = |its: &Measures| its.centroid().is_none_or(|at| region.contains(at));
+        let measured = measure(&bodies)?.into_iter().zip(bodies);
+        bodies = measured.filter(|(its, _)| is_inside(its)).map(|(_, body)| body).collect();
     }
-    all.retain(|(_, its)| its.centroid().is_none_or(|centroid| region.contains(centroid)));
-    Ok(page.list("entities", &all, |(body, its)| {
+    let rows = page.of(&bodies).iter().zip(measure(page.of(&bodies))?).map(|(body, its)| {
         let kind = body.geometry_type.as_deref().map(str::to_lowercase);
         body.describe().and(json!({ "kind": kind, "part": body.part })).and(its.describe())
-    }))
+    });
+    Ok(page.with_rows("entities", rows.collect(), bodies.len()))
 }
 
 fn list_shapes(kind: Kind, name: Option<&str>, region: &Region, page: Page) -> Result<Json> {
-    let (all, shapes) = (Body::all(), Shape::all(kind)).read()?;
-    let bodies = name.map_or(Ok(all.iter().collect()), |name| Body::named(&all, name))?;
-    let active = bodies.into_iter().filter(|body| !body.suppressed);
-    let bodies: std::collections::BTreeMap<_, _> =
-        active.filter_map(|body| Some((body.id()?, &body.name))).collect();
+    let (all, shapes) =
+        (Body::all(), name.is_none().then(|| Entities::all(kind).shapes())).read()?;
+    let mut bodies = name.map_or(Ok(all.iter().collect()), |name| Body::named(&all, name))?;
+    bodies.retain(|body| !body.suppressed);
+    let shapes = match shapes {
+        Some(shapes) => shapes,
+        None => Entities::on(kind, bodies.iter().copied()).shapes().read()?,
+    };
+    let bodies: BTreeMap<_, _> =
+        bodies.iter().filter_map(|body| Some((body.id()?, &body.name))).collect();
     let listed: Vec<_> = (shapes.iter().filter(|shape| region.contains(shape.centroid)))
         .filter_map(|shape| {
             Some((shape, shape.bodies.iter().find_map(|id| bodies.get_key_value(id))?))
@@ -121,9 +133,11 @@ fn suppress_bodies(args: Suppress) -> Result<Json> {
 }
 
 pub fn with_ids<'a>(all: &'a [Body], ids: &[i64]) -> Result<Vec<&'a Body>> {
-    if let Some(id) = ids.iter().find(|id| all.iter().all(|body| body.id() != Some(**id))) {
+    let known: BTreeSet<_> = all.iter().filter_map(Body::id).collect();
+    if let Some(id) = ids.iter().find(|id| !known.contains(id)) {
         bail!("no body has the id {id}. list_geometry(entity_type=body) gives the ids")
     }
+    let ids = BTreeSet::from_iter(ids);
     Ok(all.iter().filter(|body| body.id().is_some_and(|id| ids.contains(&id))).collect())
 }
 

@@ -1,6 +1,6 @@
 //! Contact regions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gusset_mechanics::{
     Body, Contact, Kind, Page, Pick, Picked, Read, Reads, Scope,
@@ -121,7 +121,7 @@ fn add_contact(args: Add) -> Result<Json> {
         args.side("target", &args.target_entity_ids, &args.target_box_mm, &args.target_body)?;
     let folder = Read::<Option<Object>>::get(Globals, "Model.Connections");
     let (source, target, bodies, all, folder) =
-        (source, target, Body::all(), Contact::all(), folder).read()?;
+        (source, target, Body::objects(), Contact::all(), folder).read()?;
     ensure!(bodies.len() > 1, "a contact needs two bodies, and the model has one");
     ensure!(
         !source.scope.overlaps(&target.scope),
@@ -261,8 +261,9 @@ impl SetType {
     fn choose<'a>(&self, all: &'a [Contact]) -> Result<(Vec<&'a Contact>, Vec<String>)> {
         ensure!(!all.is_empty(), "the model has no contact region. Call add_contact");
         let mut warnings = Vec::new();
+        let counts = name_counts(all);
         for name in &self.region_names {
-            match all.iter().filter(|region| region.name == *name).count() {
+            match counts.get(name).copied().unwrap_or_default() {
                 0 => bail!("no contact region is named '{name}'. Call list_contact_regions"),
                 1 => {}
                 count => {
@@ -270,9 +271,9 @@ impl SetType {
                 }
             }
         }
-        for id in &self.object_ids {
-            let known = all.iter().any(|region| region.object.0 == *id);
-            ensure!(known, "no contact region has the id {id}. Call list_contact_regions");
+        let known: BTreeSet<_> = all.iter().map(|region| region.object.0).collect();
+        if let Some(id) = self.object_ids.iter().find(|id| !known.contains(id)) {
+            bail!("no contact region has the id {id}. Call list_contact_regions")
         }
         let unnamed = self.region_names.is_empty() && self.object_ids.is_empty();
         let kinds: Vec<_> = self.only_if_currently.iter().map(|kind| kind.name()).collect();
@@ -282,25 +283,31 @@ impl SetType {
              or pass all_regions=true",
             all.len()
         );
+        let (names, ids) =
+            (BTreeSet::from_iter(&self.region_names), BTreeSet::from_iter(&self.object_ids));
         let chosen = all.iter().filter(|region| {
-            (unnamed
-                || self.region_names.contains(&region.name)
-                || self.object_ids.contains(&region.object.0))
+            (unnamed || names.contains(&region.name) || ids.contains(&region.object.0))
                 && (kinds.is_empty() || kinds.contains(&region.kind))
         });
         Ok((chosen.collect(), warnings))
     }
 }
 
+fn name_counts(all: &[Contact]) -> BTreeMap<&String, usize> {
+    let mut counts = BTreeMap::new();
+    all.iter().for_each(|region| *counts.entry(&region.name).or_default() += 1);
+    counts
+}
+
 /// List the contact regions.
 #[tool(read_only)]
 fn list_contact_regions(page: Page) -> Result<Json> {
-    let all: Vec<_> = Contact::all().read()?.into_iter().enumerate().collect();
-    let mut seen = BTreeSet::new();
-    let repeated: BTreeSet<_> =
-        all.iter().map(|(_, c)| &c.name).filter(|name| !seen.insert(*name)).collect();
-    let listed = page.list("contact_regions", &all, |(index, region)| {
+    let all = Contact::all().read()?;
+    let repeated = name_counts(&all).into_iter().filter(|(_, count)| *count > 1);
+    let repeated: Vec<_> = repeated.map(|(name, _)| name).take(SHOWN).collect();
+    let numbered: Vec<_> = all.iter().enumerate().collect();
+    let listed = page.list("contact_regions", &numbered, |(index, region)| {
         json!({ "index": index }).and(region.describe())
     });
-    Ok(listed.and(json!({ "duplicate_names": Vec::from_iter(repeated.into_iter().take(SHOWN)) })))
+    Ok(listed.and(json!({ "duplicate_names": repeated })))
 }

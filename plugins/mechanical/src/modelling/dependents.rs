@@ -1,41 +1,61 @@
 //! Which objects rely on another, or on a body.
 
-use gusset_mechanics::{Body, Read, Reads, Scope};
-use gusset_sdk::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+use gusset_mechanics::{Body, Entities, Kind, Read, Reads, Scope};
+use gusset_sdk::{model::FromValue, prelude::*};
 
 const SHOWN: usize = 100;
+const TREE: &str = "DataModel.Tree.AllObjects";
+
+/// The members through which one object uses another.
+pub const LINKS: &[&str] = &[
+    "Location",
+    "GeometryLocation",
+    "SourceLocation",
+    "TargetLocation",
+    "BoundaryConditionSelection",
+    "CoordinateSystem",
+    "Orientation",
+    "SphereCenter",
+];
+/// Those of them that can hold a named selection.
+const SCOPES: &[&str] = LINKS.split_at(4).0;
 
 columns! {
+    #[derive(Clone)]
     pub struct Dependent {
         pub object: Object = "",
         pub name: String = "Name",
         pub class: String = "@type",
-        pub parent: Option<Object> = "Parent",
         parent_name: Option<String> = "Parent.Name",
-        suppressed: Option<bool> = "Suppressed",
-        location: Value = "Location",
-        location_ids: Option<Vec<i64>> = "Location.Ids",
-        probed: Value = "GeometryLocation",
-        source: Value = "SourceLocation",
-        target: Value = "TargetLocation",
-        support: Value = "BoundaryConditionSelection",
-        axes: Value = "CoordinateSystem",
-        probe_axes: Value = "Orientation",
-        centre: Value = "SphereCenter",
     }
+}
+
+/// Some members of every object, in the order of [`Dependent::all`]. Each costs a read on every
+/// body and contact too, so a tool names only those that it needs.
+pub fn cells<T: FromValue + 'static>(members: &'static [&str]) -> Read<Vec<T>> {
+    Read::table(Globals, TREE, members)
+}
+
+/// For each named selection that is used, the objects scoped to it.
+pub fn of_selections() -> Read<BTreeMap<Object, Vec<Dependent>>> {
+    (Dependent::all(), cells::<Vec<Value>>(SCOPES)).then(|(all, scopes)| {
+        let mut users = BTreeMap::<_, Vec<_>>::new();
+        for (one, scopes) in all.iter().zip(scopes) {
+            let used = scopes.into_iter().filter_map(|scope| Object::from_value(scope).ok());
+            for selection in BTreeSet::from_iter(used.filter(|used| *used != one.object)) {
+                users.entry(selection).or_default().push(one.clone());
+            }
+        }
+        users
+    })
 }
 
 impl Dependent {
     /// Every object of the tree.
     pub fn all() -> Read<Vec<Self>> {
-        Read::rows(Globals, "DataModel.Tree.AllObjects")
-    }
-
-    pub fn uses(&self, object: Object) -> bool {
-        let Self { location, probed, source, target, support, axes, probe_axes, centre, .. } = self;
-        self.object != object
-            && [location, probed, source, target, support, axes, probe_axes, centre]
-                .contains(&&object.into())
+        Read::rows(Globals, TREE)
     }
 
     pub fn list<'a>(dependents: impl IntoIterator<Item = &'a Self>) -> Json {
@@ -54,23 +74,21 @@ impl Dependent {
 
 /// These bodies, with their faces, edges and vertices.
 pub fn entities(bodies: &[&Body]) -> Read<Scope> {
-    let objects: Value = bodies.iter().map(|body| body.object).collect();
-    let kinds = ["", ".Faces[*]", ".Edges[*]", ".Vertices[*]"].map(|members| {
-        Read::<Vec<Option<Entity>>>::get(objects.clone(), &format!("[*].GetGeoBody(){members}"))
-    });
-    Vec::from(kinds)
-        .then(|kinds| Scope::of_ids(kinds.into_iter().flatten().flatten().map(|id| id.0).collect()))
+    let kinds = [Kind::Body, Kind::Face, Kind::Edge, Kind::Vertex];
+    Vec::from(kinds.map(|kind| Entities::on(kind, bodies.iter().copied()).ids()))
+        .then(|kinds| Scope::of_ids(kinds.into_iter().flatten().map(|(id, _)| id).collect()))
 }
 
 /// The active objects scoped to these bodies. Contacts go quiet with their bodies, and a named
 /// selection matters only through its users, so neither counts.
 pub fn on_bodies(bodies: &[&Body]) -> Read<Vec<Dependent>> {
-    (entities(bodies), Dependent::all()).then(|(entities, mut all)| {
-        all.retain(|one| {
+    let scopes = cells::<(Option<bool>, Value, _)>(&["Suppressed", "Location", "Location.Ids"]);
+    (entities(bodies), Dependent::all(), scopes).then(|(entities, all, scopes)| {
+        let on_them = all.into_iter().zip(scopes).filter(|(one, (suppressed, location, ids))| {
             one.class != "NamedSelection"
-                && one.suppressed != Some(true)
-                && Scope::from_cells(&one.location, &None, &one.location_ids).overlaps(&entities)
+                && *suppressed != Some(true)
+                && Scope::from_cells(location, &None, ids).overlaps(&entities)
         });
-        all
+        on_them.map(|(one, _)| one).collect()
     })
 }

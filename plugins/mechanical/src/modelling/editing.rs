@@ -3,7 +3,7 @@
 use gusset_mechanics::{Reads, reply::Keys};
 use gusset_sdk::prelude::*;
 
-use super::dependents::Dependent;
+use super::dependents::{Dependent, LINKS, cells};
 
 const PERMANENT: [&str; 14] = [
     "Connections",
@@ -32,7 +32,8 @@ struct Delete {
 /// Delete a load, support, result, contact, point mass, sizing or analysis. Cannot be undone.
 #[tool(destructive)]
 fn delete_object(Delete { object_id, force }: Delete) -> Result<Json> {
-    let all = Dependent::all().read()?;
+    let parents = cells::<(Option<Object>,)>(&["Parent"]);
+    let (all, links, parents) = (Dependent::all(), cells::<Vec<Value>>(LINKS), parents).read()?;
     let Some(doomed) = all.iter().find(|one| one.object.0 == object_id) else {
         bail!("no object has the id {object_id}. The list tools and find_objects give object ids")
     };
@@ -42,12 +43,15 @@ fn delete_object(Delete { object_id, force }: Delete) -> Result<Json> {
         "'{name}' is a {class}, which cannot be deleted. To leave a body out, call suppress_bodies"
     );
     // A tool's results are part of it.
-    let is_inside = |one: &Dependent| {
-        one.parent == Some(*object)
+    let is_inside = |one: &Dependent, parent| {
+        parent == Some(*object)
             && !class.ends_with("Tool")
             && !PERMANENT.contains(&one.class.as_str())
     };
-    let dependents: Vec<_> = all.iter().filter(|one| one.uses(*object) || is_inside(one)).collect();
+    let dependents = all.iter().zip(links).zip(parents).filter(|((one, links), (parent,))| {
+        one.object != *object && links.contains(&(*object).into()) || is_inside(one, *parent)
+    });
+    let dependents: Vec<_> = dependents.map(|((one, _), _)| one).collect();
     let orphaned = delete(name, &[*object], &dependents, force)?;
     let note =
         (class == "PointMass").then_some("Any bodies that it stood for are still suppressed");

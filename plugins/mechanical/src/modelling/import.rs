@@ -1,5 +1,7 @@
 //! Bringing geometry in.
 
+use std::collections::BTreeSet;
+
 use gusset_mechanics::{
     Body, Contact, Measures, Page, Read, Reads, Region, default_material_warning,
     reply::{Keys, names},
@@ -62,14 +64,12 @@ fn add_box(AddBox { name, box_mm }: AddBox) -> Result<Json> {
     if body.name != name {
         let mut batch = Batch::new();
         batch.set(body.object, "Name", &name);
-        let contacts = Contact::all().after(batch).map_err(|error| {
+        let contacts = Read::each(imported.contacts.iter().map(|contact| contact.object));
+        imported.contacts = contacts.after(batch).map_err(|error| {
             let kept = format!("the box, as the body '{}'", body.name);
             error.with("left_changed", vec![kept])
         })?;
         body.name = name;
-        let is_new =
-            |contact: &Contact| imported.contacts.iter().any(|c| c.object == contact.object);
-        imported.contacts = contacts.into_iter().filter(is_new).collect();
     }
     imported.reply()
 }
@@ -91,11 +91,13 @@ pub fn importing(file: Value, two_d: bool) -> Read<Imported> {
         batch.call(object, "Import", [file, format, Value::ImportPreferences { two_d }]);
         object
     });
-    let state = || (Body::measured(), Contact::all());
-    (state(), work, state()).try_then(|(before, (object, messages), after)| {
-        let ((earlier, earlier_contacts), (mut bodies, mut contacts)) = (before, after);
-        bodies.retain(|(body, _)| earlier.iter().all(|(old, _)| old.object != body.object));
-        contacts.retain(|contact| earlier_contacts.iter().all(|old| old.object != contact.object));
+    let (before, after) =
+        ((Body::objects(), Contact::objects()), (Body::measured(), Contact::all()));
+    (before, work, after).try_then(|(before, (object, messages), (bodies, mut contacts))| {
+        let old: BTreeSet<_> = before.0.into_iter().chain(before.1).collect();
+        let (earlier, bodies): (_, Vec<_>) =
+            bodies.into_iter().partition(|(body, _)| old.contains(&body.object));
+        contacts.retain(|contact| !old.contains(&contact.object));
         if bodies.is_empty() {
             let left = vec![format!("the empty import (object {}) remains", object.0)];
             return Err(messages.failure(IMPORTING).with("left_changed", left));
@@ -129,8 +131,9 @@ impl Imported {
     /// A file imported twice would double the stiffness and the weight.
     fn doubled(&self) -> Option<String> {
         let active = self.earlier.iter().filter(|(body, _)| !body.suppressed);
-        let places: Vec<_> = active.map(|(_, its)| its.describe()).collect();
-        let doubles = self.bodies.iter().filter(|(_, its)| places.contains(&its.describe()));
+        let place = |its: &Measures| its.describe().to_string();
+        let places: BTreeSet<_> = active.map(|(_, its)| place(its)).collect();
+        let doubles = self.bodies.iter().filter(|(_, its)| places.contains(&place(its)));
         let (ids, doubles): (Vec<_>, Vec<_>) =
             doubles.filter_map(|(body, _)| Some((body.id()?, &body.name))).unzip();
         (!ids.is_empty()).then(|| {

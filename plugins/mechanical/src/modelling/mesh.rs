@@ -82,8 +82,9 @@ fn set_body_mesh_size(LocalSize { size, target, sphere_mm }: LocalSize) -> Resul
     let sphere = sphere_mm.map(|[x, y, z, radius]| (Vector::new(x, y, z), radius));
     ensure!(sphere.is_none_or(|(_, radius)| radius > 0.0), "a sphere's radius is above 0");
     let picked = match target.optional()? {
+        Some(picked) => picked,
         None if sphere.is_some() => Picked::all_bodies(),
-        _ => target.required()?,
+        None => target.required()?,
     };
     let path = "Model.Mesh.GetChildren(DataModelObjectCategory.Sizing,true)";
     let (picked, sizings) = (picked, Read::<Vec<Sizing>>::rows(Globals, path)).read()?;

@@ -1,5 +1,7 @@
 //! Natural frequencies. Mechanical reports each through the deformation result of its mode.
 
+use std::collections::BTreeMap;
+
 use gusset_mechanics::{
     Analysis, Body, Choice, PointMass, Read, Reads, ResultObject, View, Weight,
     default_material_warning, effective_mass,
@@ -27,6 +29,8 @@ impl Modes {
     ) -> Result<Self> {
         let mut batch = Batch::new();
         let (mut added, mut present, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut by_mode = BTreeMap::<_, Vec<_>>::new();
+        analysis.results(all).for_each(|old| by_mode.entry(old.mode).or_default().push(old));
         for mode in 1..=count {
             let shape = Contour { mode: Some(mode), ..Contour::of("TotalDeformation") };
             let is_shape = |old: &&ResultObject| {
@@ -34,7 +38,7 @@ impl Modes {
                     && shape.is_shown_by(old, analysis)
                     && old.has_view(View::default(), analysis)
             };
-            if let Some(old) = analysis.results(all).find(is_shape) {
+            if let Some(old) = by_mode.remove(&Some(mode)).into_iter().flatten().find(is_shape) {
                 present.push(mode);
                 shapes.push(old.object.into());
             } else if add_missing {

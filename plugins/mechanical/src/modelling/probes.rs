@@ -1,5 +1,7 @@
 //! Results that belong to a support, a bolt or a contact.
 
+use std::collections::BTreeSet;
+
 use gusset_mechanics::{
     Contact, Load, Reads, ResultObject, Scope, View, given,
     reply::{Keys, names},
@@ -120,10 +122,9 @@ fn add_contact_result(ContactResult { quantity, request }: ContactResult) -> Res
         "no contact region lies there. Call list_contact_regions"
     );
     let class = format!("Contact{quantity:?}");
-    let is_same = |old: &ResultObject| {
-        let tool = asked.results.iter().find(|tool| tool.object == old.parent);
-        old.class == class && tool.is_some_and(|tool| tool.scope().ids == asked.scope.ids)
-    };
+    let tools = asked.results.iter().filter(|tool| tool.scope().ids == asked.scope.ids);
+    let tools: BTreeSet<_> = tools.map(|tool| tool.object).collect();
+    let is_same = |old: &ResultObject| old.class == class && tools.contains(&old.parent);
     let reply = asked.show(is_same, |batch, view| {
         let tool = batch.add(asked.analysis.solution, "AddContactTool");
         if !asked.scope.ids.is_empty() {

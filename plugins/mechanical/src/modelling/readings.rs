@@ -1,5 +1,7 @@
 //! Reading the results that exist.
 
+use std::collections::BTreeMap;
+
 use gusset_mechanics::{
     Body, Choice, Page, Reads, ResultObject, given,
     reply::{Keys, names},
@@ -70,12 +72,11 @@ fn get_result_values(Get { result_name, object_id, choice }: Get) -> Result<Json
 
 /// The matching results. A stress tool's number is in its safety factor, so that stands for it.
 pub fn named(all: &[ResultObject], matches: impl Fn(&ResultObject) -> bool) -> Vec<&ResultObject> {
-    let factor_of = |tool: &ResultObject| {
-        all.iter().rfind(|child| child.parent == tool.object && child.class == safety::FACTOR)
-    };
+    let factors = all.iter().filter(|result| result.class == safety::FACTOR);
+    let factors: BTreeMap<_, _> = factors.map(|factor| (factor.parent, factor)).collect();
     all.iter()
         .filter(|result| matches(result))
-        .map(|result| factor_of(result).unwrap_or(result))
+        .map(|result| factors.get(&result.object).copied().unwrap_or(result))
         .collect()
 }
 

@@ -1,11 +1,18 @@
 //! Named selections.
 
+use std::collections::BTreeSet;
+
 use gusset_mechanics::{
     Body, NamedSelection, Page, Pick, Picked, Read, Reads, given, reply::names,
 };
 use gusset_sdk::prelude::*;
 
-use super::{bodies::with_prefix, check_new_name, dependents::Dependent, editing::delete};
+use super::{
+    bodies::with_prefix,
+    check_new_name,
+    dependents::{self, Dependent},
+    editing::delete,
+};
 
 #[arguments]
 struct Create {
@@ -69,13 +76,10 @@ fn create_named_selection(args: Create) -> Result<Json> {
 fn pick_bodies<'a>(args: &'a Create, all: &[Body]) -> Result<(Picked, Vec<&'a String>)> {
     let mut bodies =
         given(&args.body_prefix).map_or(Ok(Vec::new()), |start| with_prefix(all, start))?;
-    let mut missing = Vec::new();
-    for name in &args.body_names {
-        match Body::named(all, name) {
-            Ok(found) => bodies.extend(found),
-            Err(_) => missing.push(name),
-        }
-    }
+    let wanted = BTreeSet::from_iter(&args.body_names);
+    bodies.extend(all.iter().filter(|body| wanted.contains(&body.name)));
+    let known: BTreeSet<_> = all.iter().map(|body| &body.name).collect();
+    let missing: Vec<_> = args.body_names.iter().filter(|name| !known.contains(name)).collect();
     if bodies.is_empty() || !missing.is_empty() && args.allow_missing != Some(true) {
         let message = format!(
             "no body is named {}. The bodies are {}",
@@ -102,9 +106,7 @@ fn replaceable(all: &[NamedSelection], name: &str, replace: bool) -> Result<Opti
             bail!("several named selections are called '{name}'. Call delete_named_selection first")
         }
     };
-    let mut users = Dependent::all().read()?;
-    users.retain(|one| one.uses(existing));
-    if !users.is_empty() {
+    if let Some(users) = dependents::of_selections().read()?.remove(&existing) {
         let message = format!(
             "replacing '{name}' would move what is scoped to it. Delete those objects first, or \
              choose another name"
@@ -117,14 +119,14 @@ fn replaceable(all: &[NamedSelection], name: &str, replace: bool) -> Result<Opti
 /// List the named selections, with the objects that use each.
 #[tool(read_only)]
 fn list_named_selections(page: Page) -> Result<Json> {
-    let (all, tree) = (NamedSelection::all(), Dependent::all()).read()?;
+    let (all, users) = (NamedSelection::all(), dependents::of_selections()).read()?;
     Ok(page.list("named_selections", &all, |selection| {
         json!({
             "name": selection.name,
             "id": selection.object,
             "entity_count": selection.scope().ids.len(),
             "entity_type": selection.kind,
-            "dependents": Dependent::list(tree.iter().filter(|one| one.uses(selection.object))),
+            "dependents": Dependent::list(users.get(&selection.object).into_iter().flatten()),
         })
     }))
 }
@@ -140,7 +142,7 @@ struct Delete {
 /// Delete every named selection of a name, or one by its id. Cannot be undone.
 #[tool(destructive)]
 fn delete_named_selection(args: Delete) -> Result<Json> {
-    let (all, tree) = (NamedSelection::all(), Dependent::all()).read()?;
+    let (all, users) = (NamedSelection::all(), dependents::of_selections()).read()?;
     let doomed = match (given(&args.name), args.object_id.filter(|id| *id != 0)) {
         (name, Some(id)) => {
             let Some(found) = all.iter().find(|selection| selection.object.0 == id) else {
@@ -158,7 +160,9 @@ fn delete_named_selection(args: Delete) -> Result<Json> {
         (None, None) => bail!("give name or object_id"),
     };
     let objects: Vec<_> = doomed.iter().map(|selection| selection.object).collect();
-    let users = tree.iter().filter(|one| objects.iter().any(|object| one.uses(*object)));
+    let mut seen = BTreeSet::new();
+    let users = objects.iter().filter_map(|object| users.get(object)).flatten();
+    let users = users.filter(|one| seen.insert(one.object));
     let orphaned = delete(&doomed[0].name, &objects, &users.collect::<Vec<_>>(), args.force)?;
     Ok(json!({ "deleted": doomed[0].name, "deleted_count": objects.len(), "orphaned": orphaned }))
 }

@@ -21,11 +21,12 @@ columns! {
 
 impl Node {
     pub fn find(id: i64) -> Result<Self> {
-        let all: Option<Vec<Object>> = model::get(Globals, "DataModel.Tree.AllObjects")?;
-        if !all.unwrap_or_default().contains(&Object(id)) {
-            return Err(no_such_object(id));
-        }
-        Read::row(Object(id)).read()
+        let class = Read::<Vec<(Option<String>,)>>::table(vec![Object(id)], "", &["@type"]);
+        let exists = class.try_then(move |rows| match rows[..] {
+            [(Some(_),)] => Ok(()),
+            _ => Err(no_such_object(id)),
+        });
+        Ok((exists, Read::row(Object(id))).read()?.1)
     }
 
     pub fn describe(&self) -> Json {

@@ -1,9 +1,9 @@
 //! Which bodies the supports and contacts leave free, taking each body as rigid.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gusset_mechanics::{
-    Body, COMPONENTS, Contact, Kind, Load, Measures, ROTATIONS, Reads, Scope, Shape, Vector,
+    Body, COMPONENTS, Contact, Entities, Kind, Load, Measures, ROTATIONS, Reads, Scope, Vector,
 };
 use gusset_restraint::{AXES, Restraints};
 use gusset_sdk::prelude::*;
@@ -33,10 +33,12 @@ impl Assembly<'_> {
         let sides = self.contacts.iter().flat_map(|contact| [contact.source(), contact.target()]);
         let scopes = supports.iter().map(|support| support.scope()).chain(sides);
         // Bodies of one part may share faces, or edges in 2D, and then need no contact.
-        let mut shared =
-            Shape::all(if self.two_d.is_some() { Kind::Edge } else { Kind::Face }).read()?;
-        shared.retain(|shape| shape.bodies.len() > 1);
-        let ids = scopes.flat_map(|scope| scope.ids).chain(shared.iter().map(|shape| shape.id));
+        let kind = if self.two_d.is_some() { Kind::Edge } else { Kind::Face };
+        let sides = Entities::on(kind, self.bodies.iter().map(|(body, _)| body)).ids().read()?;
+        let mut seen = BTreeSet::new();
+        let shared: BTreeSet<_> =
+            sides.into_iter().map(|(id, _)| id).filter(|id| !seen.insert(*id)).collect();
+        let ids = scopes.flat_map(|scope| scope.ids).chain(shared.iter().copied());
         let patches = Patch::of(&Scope::of_ids(ids.collect()), self.two_d.is_some())?;
 
         let numbered = self.bodies.iter().enumerate();
@@ -51,7 +53,7 @@ impl Assembly<'_> {
         self.keep_in_plane(&mut holds.restraints);
         supports.into_iter().for_each(|support| holds.support(support));
         self.contacts.iter().for_each(|contact| holds.contact(contact));
-        for patch in shared.iter().map(|shape| &patches[&shape.id]) {
+        for patch in shared.iter().map(|id| &patches[id]) {
             for pair in holds.bodies(patch).windows(2) {
                 holds.along(patch, pair[0], Some(pair[1]), &AXES);
             }
@@ -130,17 +132,18 @@ impl<'a> Holds<'a> {
     fn contact(&mut self, contact: &Contact) {
         let slides = matches!(contact.kind.as_str(), "Frictionless" | "NoSeparation");
         let size = |patch: &Patch| (patch.bounds.max - patch.bounds.min).norm();
-        for source in self.patches(&contact.source()) {
-            for target in self.patches(&contact.target()) {
-                let smaller = if size(source) <= size(target) { source } else { target };
-                let (bodies, others) = (self.bodies(source), self.bodies(target));
-                let (Some(&body), Some(&other)) = (bodies.first(), others.first()) else {
-                    continue;
-                };
-                if body == other || !source.bounds.reaches(&target.bounds, BRIDGED * size(smaller))
-                {
+        let [sources, targets] = [contact.source(), contact.target()].map(|side| {
+            let placed =
+                |patch: &'a Patch| Some((patch, *self.bodies(patch).first()?, size(patch)));
+            self.patches(&side).into_iter().filter_map(placed).collect::<Vec<_>>()
+        });
+        for (source, body, size) in sources {
+            for &(target, other, other_size) in &targets {
+                let gap = BRIDGED * size.min(other_size);
+                if body == other || !source.bounds.reaches(&target.bounds, gap) {
                     continue;
                 }
+                let smaller = if size <= other_size { source } else { target };
                 match slides {
                     true => self.along_normals(smaller, body, Some(other), &contact.name),
                     false => self.along(smaller, body, Some(other), &AXES),

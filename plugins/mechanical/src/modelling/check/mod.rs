@@ -3,6 +3,8 @@
 mod free_bodies;
 mod patches;
 
+use std::collections::BTreeMap;
+
 use gusset_mechanics::{
     Analysis, Balance, Body, Choice, Contact, Load, Mesh, PointMass, Reads, behavior_2d,
     default_material_warning,
@@ -40,8 +42,8 @@ impl Findings {
 #[tool(read_only, compact)]
 fn check_model(choice: Choice) -> Result<Json> {
     let parts = (Body::measured(), Contact::all(), PointMass::all(), behavior_2d());
-    let (analysis, loads, mesh, tree, (mut bodies, mut contacts, masses, two_d)) =
-        (choice.analysis(), Load::all(), Mesh::current(), Dependent::all(), parts).read()?;
+    let (analysis, loads, mesh, (mut bodies, mut contacts, masses, two_d)) =
+        (choice.analysis(), Load::all(), Mesh::current(), parts).read()?;
     bodies.retain(|(body, _)| !body.suppressed);
     contacts.retain(Contact::is_active);
     ensure!(!bodies.is_empty(), "the model has no unsuppressed body. Call import_geometry");
@@ -49,7 +51,7 @@ fn check_model(choice: Choice) -> Result<Json> {
 
     let mut found = Findings::default();
     let assembly = Assembly { bodies: &bodies, loads: &loads, contacts: &contacts, two_d };
-    let free_bodies = free_to_move(&mut found, &assembly, &analysis, &tree)?;
+    let free_bodies = free_to_move(&mut found, &assembly, &analysis)?;
     let materials = default_material_warning("Any result", bodies.iter().map(|(body, _)| body))?;
     found.warn("default_material", materials);
     found.add(true, "empty_scope", empty_scopes(&loads, &contacts, &masses));
@@ -88,12 +90,7 @@ fn check_model(choice: Choice) -> Result<Json> {
 }
 
 /// Gives the `free_bodies` key.
-fn free_to_move(
-    found: &mut Findings,
-    assembly: &Assembly,
-    analysis: &Analysis,
-    tree: &[Dependent],
-) -> Result<Json> {
+fn free_to_move(found: &mut Findings, assembly: &Assembly, analysis: &Analysis) -> Result<Json> {
     let (free, assumed) = assembly.free_bodies()?;
     if !assumed.is_empty() {
         found.warn(
@@ -102,6 +99,7 @@ fn free_to_move(
         );
     }
     if let Some((first, freedom)) = free.first() {
+        let tree = Dependent::all().read()?;
         let connectors =
             tree.iter().filter(|one| CONNECTORS.iter().any(|part| one.class.contains(part)));
         let connectors: Vec<_> = connectors.map(|one| &one.name).collect();
@@ -139,17 +137,24 @@ fn empty_scopes(loads: &[&Load], contacts: &[Contact], masses: &[PointMass]) -> 
 }
 
 fn repeated(loads: &[&Load]) -> Option<String> {
+    // Gravity has no scope, and acts in one place: everywhere.
+    let places =
+        |load: &Load| if load.class == "EarthGravity" { vec![0] } else { load.scope().ids };
+    let mut at = BTreeMap::<_, Vec<&Load>>::new();
+    for load in loads {
+        places(load).into_iter().for_each(|id| at.entry((&load.class, id)).or_default().push(load));
+    }
     let stacks = |one: &Load, other: &Load| {
-        let (scope, others) = (one.scope(), other.scope());
         // Displacements may hold different components of one face.
-        let clash =
-            !one.is_support() || one.values().any(|(member, _)| other.value(member).is_some());
         one.object != other.object
-            && one.class == other.class
-            && (scope.overlaps(&others) || one.class == "EarthGravity")
-            && clash
+            && (!one.is_support() || one.values().any(|(member, _)| other.value(member).is_some()))
     };
-    let stacked = loads.iter().filter(|one| loads.iter().any(|other| stacks(one, other)));
+    let stacked = loads.iter().filter(|one| {
+        places(one)
+            .into_iter()
+            .flat_map(|id| &at[&(&one.class, id)])
+            .any(|other| stacks(one, other))
+    });
     let stacked: Vec<_> = stacked.map(|load| &load.name).collect();
     (!stacked.is_empty())
         .then(|| format!("{} share a kind and a place, and all act", names(stacked)))

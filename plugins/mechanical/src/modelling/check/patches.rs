@@ -20,19 +20,20 @@ pub struct Patch {
 impl Patch {
     pub fn of(scope: &Scope, two_d: bool) -> Result<BTreeMap<i64, Self>> {
         let ids = &scope.ids;
-        let (owners, details, shapes) =
-            (Owner::of(ids), Details::of(ids), Shape::outlines(ids)).read()?;
+        let (owners, details) = (Owner::of(ids), Details::of(ids)).read()?;
         let faces = owners.iter().filter(|owner| owner.kind == Some(Kind::Face));
         let drawn = Scope::of_ids(faces.flat_map(Owner::bodies).collect()).ids;
         let mut facets = BTreeMap::<_, Vec<_>>::new();
         for facet in Facet::of_bodies(drawn).read()? {
             facets.entry(facet.face).or_default().push(facet);
         }
-        let entities = ids.iter().zip(owners).zip(details.into_iter().zip(shapes));
-        let patch = |((id, owner), (details, outline)): ((&i64, Owner), (Details, _))| {
+        let undrawn: Vec<_> = ids.iter().copied().filter(|id| !facets.contains_key(id)).collect();
+        let mut outlines = Shape::outlines(&undrawn).read()?.into_iter();
+        let entities = ids.iter().zip(owners).zip(details);
+        let patch = |((id, owner), details): ((&i64, Owner), Details)| {
             let patch = match facets.get(id) {
                 Some(facets) => Self::face(facets, details.normal),
-                None => Self::outline(outline, &details, two_d),
+                None => Self::outline(outlines.next().unwrap_or_default(), &details, two_d),
             };
             let bounds = details.bounds.unwrap_or(patch.bounds);
             (*id, Self { bodies: owner.bodies(), bounds, ..patch })

@@ -34,9 +34,18 @@ impl Equipment {
         let mut faces = self.approaches(structure);
         faces.retain(|face| (self.centre - face.point).norm() <= reach);
         let tolerance = SAME_GAP * self.radius;
-        let facing = faces.iter().filter(|face| self.cosine(face) >= FACING);
-        let facing: Vec<_> = facing.map(|face| (face, self.gap(face))).collect();
-        let least = facing.iter().map(|(_, gap)| *gap).fold(f64::INFINITY, f64::min);
+        let ours = Region::around(self.points.iter().copied());
+        let (mut facing, mut least) = (Vec::new(), f64::INFINITY);
+        for face in faces.iter().filter(|face| self.cosine(face) >= FACING) {
+            // The gap is along the normal, or sideways if the face lies beside the equipment.
+            let theirs = Region::around(face.corners.iter().copied());
+            let apart = (theirs.min - ours.max).sup(&(ours.min - theirs.max)).sup(&Vector::zeros());
+            if apart.norm() <= least + tolerance {
+                let gap = self.height(face).max(apart.norm());
+                facing.push((face, gap));
+                least = least.min(gap);
+            }
+        }
         let nearest =
             facing.iter().filter(|(_, gap)| *gap <= least + tolerance).map(|(face, _)| *face);
         let Some(seed) = nearest.max_by(|a, b| self.cosine(a).total_cmp(&self.cosine(b))) else {
@@ -75,13 +84,9 @@ impl Equipment {
         face.normal.dot(&(self.centre - face.point).normalize())
     }
 
-    /// Along the face's normal, and sideways if the face lies beside the equipment.
-    fn gap(&self, face: &Approach) -> f64 {
+    fn height(&self, face: &Approach) -> f64 {
         let heights = self.points.iter().map(|point| face.normal.dot(&(point - face.point)));
-        let ours = Region::around(self.points.iter().copied());
-        let theirs = Region::around(face.corners.iter().copied());
-        let apart = (theirs.min - ours.max).sup(&(ours.min - theirs.max)).sup(&Vector::zeros());
-        heights.fold(f64::INFINITY, f64::min).abs().max(apart.norm())
+        heights.fold(f64::INFINITY, f64::min).abs()
     }
 }
 

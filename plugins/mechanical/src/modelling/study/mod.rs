@@ -4,6 +4,8 @@ mod convergence;
 mod jobs;
 mod variable;
 
+use std::collections::BTreeMap;
+
 use gusset_mechanics::{
     Analysis, Choice, Mesh, Reads, ResultObject,
     reply::{Keys, names},
@@ -117,16 +119,17 @@ fn watched_results(
 fn read(analysis: &Analysis, results: &[ResultObject]) -> Result<Row> {
     let (solved, mesh) = (analysis.again(), Mesh::current()).read()?;
     let (_, now) = solved.evaluated()?;
+    let now: BTreeMap<_, _> = now.iter().map(|result| (result.object, result)).collect();
     let number = |result: &ResultObject| {
-        let now = now.iter().find(|now| now.object == result.object);
-        now.and_then(|now| now.headline(analysis))
+        now.get(&result.object)
+            .and_then(|now| now.headline(analysis))
             .ok_or_else(|| format!("'{}' has no value", result.name))
     };
     Ok(Row { nodes: mesh.nodes, numbers: results.iter().map(number).collect::<Result<_, _>>()? })
 }
 
 fn reply(values: &[f64], variable: &Variable, results: &[ResultObject], rows: &[Row]) -> Json {
-    let mut charts = std::collections::BTreeMap::<_, Vec<_>>::new();
+    let mut charts = BTreeMap::<_, Vec<_>>::new();
     let mut columns = Vec::new();
     for (column, result) in results.iter().enumerate() {
         let point = |(size, row): (&f64, &Row)| Point {

@@ -266,3 +266,19 @@ fn tighten(reached: Bounds, survey: &Survey, key: Key, bulges: bool) -> Bounds {
         max: reached.max.zip_map(&loose.max, side),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::msh::Outline;
+
+    #[test]
+    fn faces_that_share_edges_make_one_sheet() {
+        let mut survey = Survey::default();
+        for (tag, edges) in (1..).zip([[1, 2], [7, 8], [3, 4], [2, 3], [5, 6]]) {
+            let outline = Outline { bounds: Bounds::of([V3::zeros()]), boundary: edges.into() };
+            survey.msh.outlines.insert((2, tag), outline);
+        }
+        assert_eq!(sheets(&survey).unwrap(), [&[(2, 2)][..], &[(2, 1), (2, 3), (2, 4)], &[(2, 5)]]);
+    }
+}

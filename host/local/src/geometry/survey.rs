@@ -12,6 +12,7 @@ use crate::{
     msh::{self, Key, Msh},
 };
 
+#[derive(Default)]
 pub struct Survey {
     /// Has the topology, the names and a mesh of the curves.
     pub msh: Msh,

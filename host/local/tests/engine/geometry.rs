@@ -1,4 +1,4 @@
-use std::{f64::consts::PI, fs, path::Path};
+use std::{f64::consts::PI, fs, path::Path, process::Command};
 
 use gusset_model::{Packed, Query, Value, Value::Null};
 use nalgebra::Vector3;
@@ -71,6 +71,44 @@ fn a_second_import_adds_bodies_and_bonds_those_that_touch() {
     let pairs: Vec<_> =
         rig.all("ContactRegion").iter().map(|c| rig.word(c, "TargetBodies")).collect();
     assert_eq!(pairs, ["rotated_block 1", "two_blocks 1"]);
+}
+
+/// Imports the shapes of a Gmsh script.
+fn drawn(script: &str, two_d: bool) -> Rig {
+    let rig = Rig::empty();
+    let script = format!("SetFactory(\"OpenCASCADE\");\n{script}\nSave \"drawn.step\";\n");
+    fs::write(rig.folder.path().join("drawn.geo"), script).unwrap();
+    let mut gmsh = Command::new(gusset_programs::GMSH.find().unwrap());
+    gmsh.args(["drawn.geo", "-parse_and_exit"]).current_dir(rig.folder.path()).output().unwrap();
+    let path = rig.folder.path().join("drawn.step");
+    rig.import(Value::Path(path.display().to_string()), two_d).unwrap();
+    rig
+}
+
+#[test]
+fn each_block_on_a_plate_gets_a_bond_that_goes_with_the_import() {
+    let blocks = "For i In {0:24}\nBox(i + 2) = {i % 5 * 2, Floor(i / 5) * 2, 1, 1, 1, 1};\nEndFor";
+    let rig = drawn(&format!("Box(1) = {{0, 0, 0, 9, 9, 1}};\n{blocks}"), false);
+    let regions = rig.all("ContactRegion");
+    assert_eq!(regions.len(), 25);
+    for (number, region) in (1..).zip(&regions).skip(1) {
+        assert_eq!(rig.word(region, "Name"), format!("Contact Region {number}"));
+        assert_eq!(rig.word(region, "ContactBodies"), format!("drawn {}", number + 1));
+        assert_eq!(rig.word(region, "TargetBodies"), "drawn 1");
+    }
+    let import = rig.get(&Null, "Model.GeometryImportGroup.Children.0");
+    rig.try_call(&Null, "DataModel.Remove", &[import]).unwrap();
+    assert!(rig.all("ContactRegion").is_empty() && rig.all("Part").is_empty());
+}
+
+#[test]
+fn faces_that_only_touch_are_bonded_sheets() {
+    let strips = "For i In {1:3}\nRectangle(i) = {i * i, 0, 0, 3, i};\nEndFor";
+    let rig = drawn(strips, true);
+    let heights = rig.all("Body").into_iter().map(|body| rig.number(&body, "LengthY"));
+    assert_eq!(Vec::from_iter(heights.map(|m| (m * 1e3).round())), [1.0, 2.0, 3.0]);
+    let [region] = &rig.all("ContactRegion")[..] else { panic!("two of the three touch") };
+    assert_eq!(rig.word(region, "TargetBodies"), "drawn 2");
 }
 
 #[test]

@@ -88,7 +88,9 @@ impl Msh {
             let count = words.many::<usize>(4)?[3];
             tags.extend(words.many::<u32>(count)?);
             for _ in 0..count {
-                self.points.push(words.point()?);
+                let point = words.point()?;
+                ensure!(point.iter().all(|mm| mm.is_finite()), "a node has no finite place");
+                self.points.push(point);
             }
         }
         Ok(tags.into_iter().zip(0..).collect())
@@ -164,6 +166,13 @@ mod tests {
             assert_eq!(msh.outlines[&(1, 7)].boundary, [1, 1]);
             assert_eq!(msh.cells[&(1, 7)], [1, 0, 2]);
             assert_eq!(msh.points[1], V3::new(2.0, 0.0, 0.0));
+        }
+    }
+
+    #[test]
+    fn refuses_a_node_that_is_nowhere() {
+        for word in ["nan", "2e999"] {
+            assert!(parse(&EDGE.replace("\n2 0 0\n", &format!("\n{word} 0 0\n"))).is_err());
         }
     }
 

@@ -21,7 +21,7 @@ pub fn parse(text: &str, nodes: usize) -> Result<Vec<Block>> {
 fn block(text: &str, nodes: usize) -> Result<Block> {
     let mut lines = text.lines().take_while(|line| !line.starts_with(" -3"));
     let mut header = || {
-        let at = lines.next()?.get(6..)?.split_whitespace().next()?.parse().ok()?;
+        let at = lines.next()?.get(6..)?.split_whitespace().next().and_then(finite)?;
         Some((at, lines.next()?.split_whitespace().nth(1)?.to_owned()))
     };
     let (at, name) = header().context("a block has no header")?;
@@ -47,10 +47,14 @@ fn numbers(text: &str, count: usize) -> Option<[f64; 6]> {
             rest.split_at_checked(digit - usize::from(rest.get(..digit)?.ends_with('-')))?;
         // Fortran drops the E before three digits, which only a negligible number has.
         let underflow = !own.contains('E') && own.get(2..)?.contains('-');
-        *number = if underflow { 0.0 } else { own.trim().parse().ok()? };
+        *number = if underflow { 0.0 } else { finite(own.trim())? };
         rest = before;
     }
     rest.trim().is_empty().then_some(numbers)
+}
+
+fn finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 #[cfg(test)]
@@ -80,6 +84,8 @@ mod tests {
         assert_eq!(parse(&whole, 2).unwrap()[0].values[1], None);
         assert!(parse(&whole.replace(" 9999", ""), 1).is_err());
         assert!(parse(&file(" 1.00000E+00         NAN-3.00000E+00"), 1).is_err());
+        assert!(parse(&file(" 1.00000E+00 2.00000E+999-3.00000E+00"), 1).is_err());
+        assert!(parse(&whole.replace("1.000000000", "NaN"), 1).is_err());
     }
 
     proptest! {

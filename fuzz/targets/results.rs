@@ -1,0 +1,15 @@
+//! CalculiX's result file gives finite numbers, or an error.
+
+#![no_main]
+
+#[path = "../../host/local/src/solve/frd.rs"]
+mod frd;
+
+const NODES: usize = 4;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for block in frd::parse(text, NODES).unwrap_or_default() {
+        assert!(block.at.is_finite() && !block.name.is_empty() && block.values.len() == NODES);
+        assert!(block.values.iter().flatten().flatten().all(|value| value.is_finite()));
+    }
+});

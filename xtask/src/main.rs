@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod dist;
+mod fuzz;
 mod setup;
 mod shell;
 mod slurm;
@@ -16,19 +17,23 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   lint    set up, then check formatting, clippy, ruff and mypy
   test    lint, then run every test
   slurm   run the tests' one-node Slurm until Enter is pressed
-  bench   measure beside the peers: all, or server, linearize, cdb, preflight, tools
+  bench   measure beside the peers: all, or server, linearize, cdb, preflight, solve, tools
+  fuzz    fuzz the parsers: all, or apdl, cdb, mesh, nodal, paths, results
   soak    make 100,000 calls from 8 clients, with faults
   dist    package a release into target/dist";
 
 fn main() -> Result<()> {
+    bench::solve::act_as_stopwatch()?;
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
+    let chosen: Vec<_> = std::env::args().skip(2).collect();
     match std::env::args().nth(1).as_deref() {
         Some("setup") => setup::for_running(),
         Some("demo") => demo::run(),
         Some("lint") => test::lint(),
         Some("test") => test::run(),
         Some("slurm") => slurm::keep_running(),
-        Some("bench") => bench::run(&std::env::args().skip(2).collect::<Vec<_>>()),
+        Some("bench") => bench::run(&chosen),
+        Some("fuzz") => fuzz::run(&chosen),
         Some("soak") => bench::soak::run(),
         Some("dist") => dist::run(),
         Some("registry-entry") => dist::registry_entry(),

@@ -68,6 +68,13 @@ fn built(name: &str, selection: &[&str]) -> Result<PathBuf> {
     executable.with_context(|| format!("cargo did not build {name}"))
 }
 
+/// Those of `all` that the user named, or all.
+pub fn choose(all: &[&'static str], named: &[String]) -> Result<Vec<&'static str>> {
+    ensure!(named.iter().all(|name| all.contains(&&**name)), "choose from {}", all.join(", "));
+    let is_chosen = |name: &&str| named.is_empty() || named.iter().any(|wanted| wanted == name);
+    Ok(all.iter().copied().filter(is_chosen).collect())
+}
+
 /// All files below a folder, in order, without build output.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();

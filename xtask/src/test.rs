@@ -11,9 +11,9 @@ use crate::{
 };
 
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
-/// Plugins that are built as a third party's would be.
-const OUTSIDE_WORKSPACE: [&str; 3] =
-    ["plugins/examples/cantilever", "tests/plugins/unruly", "tests/conformance/fixtures"];
+/// The fuzz targets, and plugins that are built as a third party's would be.
+const OUTSIDE_WORKSPACE: [&str; 4] =
+    ["fuzz", "plugins/examples/cantilever", "tests/plugins/unruly", "tests/conformance/fixtures"];
 
 pub fn run() -> Result<()> {
     lint()?;
@@ -40,8 +40,8 @@ pub fn lint() -> Result<()> {
     )?;
     let mut clippy = cargo(&["clippy", "--workspace", "--all-targets", "--locked"]);
     shell::run(clippy.args(DENY_WARNINGS))?;
-    for plugin in OUTSIDE_WORKSPACE {
-        let manifest = format!("--manifest-path={plugin}/Cargo.toml");
+    for folder in OUTSIDE_WORKSPACE {
+        let manifest = format!("--manifest-path={folder}/Cargo.toml");
         shell::run(&mut cargo(&["fmt", "--check", &manifest]))?;
         shell::run(cargo(&["clippy", &manifest, "--target-dir=target"]).args(DENY_WARNINGS))?;
     }

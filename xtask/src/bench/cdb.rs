@@ -84,3 +84,25 @@ fn write_mesh(path: &Path, count: usize) -> Result<()> {
     writeln!(file, "        -1\nFINISH")?;
     Ok(file.flush()?)
 }
+
+/// A flat shell of about `count` nodes, 1 mm apart and 20 to a row.
+pub fn write_shell(path: &Path, count: usize) -> Result<()> {
+    const ROW: usize = 20;
+    let count = count / ROW * ROW;
+    let mut file = BufWriter::new(File::create(path)?);
+    writeln!(file, "/UNITS,MPA\n/PREP7\nET,1,181\nNBLOCK,6,SOLID\n(3i9,6f20.6)")?;
+    for node in 0..count {
+        let [x, y, z] = [node % ROW, node / ROW, 0].map(|mm| mm as f64);
+        writeln!(file, "{:9}{:9}{:9}{x:20.6}{y:20.6}{z:20.6}", node + 1, 0, 0)?;
+    }
+    writeln!(file, "N,R5.3,LOC,       -1,\nEBLOCK,19,SOLID\n(19i10)")?;
+    for first in (1..count - ROW).filter(|first| first % ROW != 0) {
+        let nodes = [0, 1, ROW + 1, ROW].map(|step| first + step);
+        for field in [1, 1, 1, 1, 0, 0, 0, 0, 4, 0, first].into_iter().chain(nodes) {
+            write!(file, "{field:10}")?;
+        }
+        writeln!(file)?;
+    }
+    writeln!(file, "        -1\nFINISH")?;
+    Ok(file.flush()?)
+}

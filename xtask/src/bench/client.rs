@@ -1,7 +1,6 @@
 //! Just enough of an MCP client to time tool calls.
 
 use std::{
-    fs,
     io::{BufRead, BufReader, Write},
     path::Path,
     process::{Child, ChildStdout, Command, Stdio},
@@ -56,13 +55,6 @@ pub fn gusset(binary: &Path, folder: &Path) -> Command {
         .env("MECHANICAL_MCP_STATE_DIR", folder.join("state"))
         .env("GUSSET_CALL_BUDGET_S", "3600");
     command
-}
-
-/// A field of the process's status, such as `VmRSS`. Only Linux tells.
-pub fn memory_mib(process: &Child, field: &str) -> Option<f64> {
-    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
-    let kib = status.split_once(field)?.1.split_whitespace().nth(1)?;
-    Some(kib.parse::<f64>().ok()? / 1024.0)
 }
 
 /// Over stdio.

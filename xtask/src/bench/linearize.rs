@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 
 use super::{
     binary,
-    client::{Client, Mcp, gusset, memory_mib},
+    client::{Client, Mcp, gusset},
+    process::Process,
 };
 use crate::{
     setup::in_venv,
@@ -73,7 +74,7 @@ pub fn run() -> Result<()> {
                 Some(first),
                 slowest_further,
                 memory,
-                memory_mib(&client.server, "VmHWM"),
+                Some(Process::of(&client.server).mib("VmHWM")),
             ]);
         }
         println!("| {} | {} |", side.pow(3), best.cells().join(" | "));

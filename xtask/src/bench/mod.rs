@@ -5,41 +5,40 @@ mod client;
 mod http;
 mod linearize;
 mod preflight;
+mod process;
 mod server;
 pub mod soak;
+pub mod solve;
 mod standin;
 mod tools;
 
 use std::{env, path::PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::{setup::python_packages, shell::release_binary};
+use crate::{
+    setup::python_packages,
+    shell::{choose, release_binary},
+};
 
 type Benchmark = fn() -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 5] = [
+const BENCHMARKS: [(&str, Benchmark); 6] = [
     ("server", server::run),
     ("linearize", linearize::run),
     ("cdb", cdb::run),
     ("preflight", preflight::run),
+    ("solve", solve::run),
     ("tools", tools::run),
 ];
 
 /// Runs the named benchmarks, or all.
 pub fn run(chosen: &[String]) -> Result<()> {
-    let names = BENCHMARKS.map(|(name, _)| name);
-    ensure!(
-        chosen.iter().all(|name| names.contains(&name.as_str())),
-        "the benchmarks are {}",
-        names.join(", ")
-    );
+    let chosen = choose(&BENCHMARKS.map(|(name, _)| name), chosen)?;
     python_packages("xtask/requirements")?;
-    for (name, benchmark) in BENCHMARKS {
-        if chosen.is_empty() || chosen.iter().any(|wanted| wanted == name) {
-            println!("\n## {name}\n");
-            benchmark()?;
-        }
+    for (name, benchmark) in BENCHMARKS.into_iter().filter(|(name, _)| chosen.contains(name)) {
+        println!("\n## {name}\n");
+        benchmark()?;
     }
     Ok(())
 }

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use super::{
     binary,
-    client::{Client, Mcp, gusset, memory_mib},
+    client::{Client, Mcp, gusset},
+    process::Process,
 };
 use crate::{setup::job_mock, shell::command};
 
@@ -51,11 +52,7 @@ pub fn run() -> Result<()> {
                     .call("submit_ansys_run", json!({ "input_file": folder.join("small.inp") }))?;
                 let (reply, time) =
                     client.call("submit_ansys_run", json!({ "input_file": folder.join(name) }))?;
-                *best = (
-                    best.0.min(time),
-                    memory_mib(&client.server, "VmHWM").unwrap_or(f64::NAN),
-                    reply,
-                );
+                *best = (best.0.min(time), Process::of(&client.server).mib("VmHWM"), reply);
             }
         }
         let [(slow, large, other), (fast, small, own)] = best;

@@ -11,8 +11,9 @@ use serde_json::json;
 
 use super::{
     binary,
-    client::{Client, Mcp, gusset, memory_mib},
+    client::{Client, Mcp, gusset},
     median,
+    process::Process,
 };
 use crate::setup::in_venv;
 
@@ -41,10 +42,14 @@ pub fn run() -> Result<()> {
         println!("| {title} | {ours:.2} | {theirs:.2} | {:.1} |", theirs / ours);
     };
     let figure =
-        |rounds: &[[f64; 3]], index: usize| median(rounds.iter().map(|r| r[index]).collect());
+        |rounds: &[[f64; 4]], index: usize| median(rounds.iter().map(|r| r[index]).collect());
     row("First start ever to `tools/list`, ms", median(first_starts), figure(&their_rounds, 0));
-    let titles =
-        ["Start to `tools/list`, ms", "Memory at rest, MiB", "`check_mechanical_status`, ms"];
+    let titles = [
+        "Start to `tools/list`, ms",
+        "`check_mechanical_status`, ms",
+        "Memory at rest, MiB",
+        "Of that, not mapped from files",
+    ];
     for (index, title) in titles.into_iter().enumerate() {
         row(title, figure(&our_rounds, index), figure(&their_rounds, index));
     }
@@ -58,10 +63,11 @@ fn start(command: &mut Command) -> Result<(Client, f64)> {
     Ok((client, began.elapsed().as_secs_f64() * 1e3))
 }
 
-fn measure(command: &mut Command) -> Result<[f64; 3]> {
+fn measure(command: &mut Command) -> Result<[f64; 4]> {
     let (mut client, start) = start(command)?;
     let mut status = || Ok(client.try_call("check_mechanical_status", json!({}))?.1);
     let round_trip = median((0..CALLS).map(|_| status()).collect::<Result<_>>()?);
-    thread::sleep(Duration::from_millis(500));
-    Ok([start, memory_mib(&client.server, "VmRSS").unwrap_or(f64::NAN), round_trip])
+    thread::sleep(Duration::from_secs(2));
+    let process = Process::of(&client.server);
+    Ok([start, round_trip, process.mib("VmRSS"), process.mib("RssAnon")])
 }

@@ -1,9 +1,10 @@
 //! Many clients make good and bad calls over HTTP, while the stand-in Mechanical is made to fail.
+//! It needs Linux, which tells a process's memory and variables.
 
 use std::{
-    collections::BTreeSet,
     fs,
-    sync::atomic::{AtomicUsize, Ordering},
+    path::Path,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
     thread,
     time::{Duration, Instant},
 };
@@ -13,11 +14,15 @@ use serde_json::{Value, json};
 
 use super::{
     binary,
-    client::{Mcp, gusset, memory_mib},
+    client::{Mcp, gusset},
     http::HttpServer,
+    process::{self, Process},
     standin::StandIn,
 };
-use crate::shell::files_in;
+use crate::{
+    setup::in_venv,
+    shell::{self, command, files_in},
+};
 
 const CALLS: usize = 100_000;
 const WARM_UP: usize = CALLS / 10;
@@ -25,106 +30,178 @@ const CLIENTS: usize = 8;
 /// A call that takes longer counts as a hang.
 const PATIENCE: Duration = Duration::from_secs(60);
 const FAULT_EVERY: Duration = Duration::from_millis(250);
-const FAULTS: [&str; 4] = ["fail-write 1", "ignore-write 2", "fail-write 3", "ignore-write 1"];
+
+#[derive(Default)]
+struct Tally {
+    calls: AtomicUsize,
+    good_but_refused: AtomicUsize,
+    /// How the attempts to add a force ended.
+    applied: AtomicUsize,
+    rolled_back: AtomicUsize,
+    unknown: AtomicUsize,
+}
 
 pub fn run() -> Result<()> {
     let (folder, temporary) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    let mut standin = StandIn::start()?;
-    let mut command = gusset(&binary()?, folder.path());
-    command
-        .env("GUSSET_CALL_BUDGET_S", "5")
-        .env("TMPDIR", temporary.path())
-        .env("TMP", temporary.path());
-    let server = HttpServer::start(&mut command)?;
+    let mut standin = StandIn::mechanical()?;
+    let mut server = HttpServer::start(
+        gusset(&binary()?, folder.path())
+            .env("GUSSET_CALL_BUDGET_S", "5")
+            .env("MECHANICAL_MCP_ENABLE_SCRIPT", "1")
+            .env("GUSSET_PYTHON", in_venv("python")?)
+            .env("TMPDIR", temporary.path()),
+    )?;
+    let memory = || Process::of(&server.process).mib("VmRSS");
     let mut first = server.client(PATIENCE)?;
-    first.call("connect_to_mechanical", standin.address.clone())?;
+    let address = json!({ "port": standin.port, "transport_mode": "insecure" });
+    first.call("connect_to_mechanical", address)?;
     first.call("add_box", json!({ "name": "Block", "box_mm": "0,10,0,10,0,10" }))?;
     first.call("add_analysis", json!({ "analysis_type": "static" }))?;
 
-    let (began, made, refused) = (Instant::now(), AtomicUsize::new(0), AtomicUsize::new(0));
-    let (mut warm, mut faults) = (None, 0);
+    let (began, tally, mut warm) = (Instant::now(), Tally::default(), None);
     thread::scope(|scope| {
-        let call = || make_calls(&mut server.client(PATIENCE)?, &made, &refused);
+        let call = || Client { mcp: &mut server.client(PATIENCE)?, tally: &tally }.make_calls();
         let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(call)).collect();
-        while !clients.iter().all(|client| client.is_finished()) {
-            // Now and then an answer is lost, which drops the connection.
-            standin.command(if faults % 200 == 20 {
-                "hang-after"
-            } else {
-                FAULTS[faults % FAULTS.len()]
-            })?;
-            faults += 1;
-            if made.load(Ordering::Relaxed) >= WARM_UP {
-                warm = warm.or_else(|| memory_mib(&server.process, "VmRSS"));
+        for turn in (0..).take_while(|_| !clients.iter().all(|client| client.is_finished())) {
+            standin.command(&fault(turn))?;
+            if tally.calls.load(Relaxed) >= WARM_UP {
+                warm.get_or_insert_with(memory);
             }
             thread::sleep(FAULT_EVERY);
         }
         clients.into_iter().try_for_each(|client| client.join().expect("a client does not panic"))
     })?;
-
-    let (listed, _) = first.call("list_named_selections", json!({ "limit": 1000 }))?;
-    let names: Vec<_> = listed["named_selections"]
-        .as_array()
-        .context("no list")?
-        .iter()
-        .map(|row| row["name"].as_str())
-        .collect();
-    ensure!(
-        names.iter().collect::<BTreeSet<_>>().len() == names.len(),
-        "a change was applied twice: {names:?}"
-    );
-    let mut leftovers = files_in(temporary.path())?;
-    leftovers.retain(|path| fs::metadata(path).is_ok_and(|file| file.len() > 0));
-    ensure!(leftovers.is_empty(), "temporary files are left: {leftovers:?}");
-    let (warm, end) =
-        warm.zip(memory_mib(&server.process, "VmRSS")).context("only Linux tells the memory")?;
+    let (warm, end) = (warm.context("it ended before the warm-up did")?, memory());
+    let Tally { calls, good_but_refused, applied, rolled_back, unknown } = tally;
     println!(
-        "{CALLS} calls in {:.0} s, {} refused, {faults} faults set. Memory: {warm:.1} MiB after warm-up, {end:.1} MiB at the end",
+        "{calls:?} calls in {:.0} s. {good_but_refused:?} good ones met a fault or a full queue.\n\
+         Forces: {applied:?} applied, {rolled_back:?} rolled back, {unknown:?} of unknown outcome.\n\
+         Memory: {warm:.1} MiB after warm-up, {end:.1} MiB at the end.",
         began.elapsed().as_secs_f64(),
-        refused.into_inner(),
     );
+    let outcomes = [applied, rolled_back, unknown].map(AtomicUsize::into_inner);
+    ensure!(!outcomes.contains(&0), "a kind of outcome never came about");
     ensure!(end <= 1.1 * warm, "memory grew by more than 10 %");
-    Ok(())
+
+    standin.command("resume")?;
+    shell::run(&mut command("kill", &[&server.process.id().to_string()]))?;
+    ensure!(server.process.wait()?.success(), "the server did not end cleanly");
+    check_nothing_is_left(folder.path(), temporary.path())
 }
 
-fn make_calls(client: &mut dyn Mcp, made: &AtomicUsize, refused: &AtomicUsize) -> Result<()> {
-    loop {
-        let number = made.fetch_add(1, Ordering::Relaxed);
-        if number >= CALLS {
-            return Ok(());
-        }
-        if number.is_multiple_of(WARM_UP) {
-            eprintln!("{number} calls made");
-        }
-        let (tool, arguments, is_bad) = pick(number);
-        let (reply, _) = client.try_call(tool, arguments)?;
-        let failed = reply["ok"] == false;
-        ensure!(failed || !is_bad, "{tool} took bad input: {reply}");
-        ensure!(!reply["error"].to_string().contains("internal error"), "{tool}: {reply}");
-        refused.fetch_add(failed.into(), Ordering::Relaxed);
+/// Mostly a write fails or is ignored. Twice a minute an answer is held back past the budget.
+fn fault(turn: usize) -> String {
+    match turn % 120 {
+        20 => "hang-after".into(),
+        50 => "resume".into(),
+        _ if turn.is_multiple_of(2) => format!("fail-write {}", 1 + turn % 7),
+        _ => format!("ignore-write {}", 1 + turn % 5),
     }
 }
 
-/// A tool, its arguments, and whether it must be refused. Each selection is deleted a round later.
-fn pick(number: usize) -> (&'static str, Value, bool) {
-    let round = number / 40;
-    let name = |round: usize| format!("Face {round}");
-    match number % 40 {
-        0 => (
-            "create_named_selection",
-            json!({ "name": name(round + 1), "box_mm": "0,0,,,," }),
-            false,
-        ),
-        1 => ("delete_named_selection", json!({ "name": name(round) }), false),
-        2 => ("list_geometry", json!({}), false),
-        3 => ("get_solve_status", json!({}), false),
-        4 => ("check_mechanical_connection", json!({}), false),
-        5 => ("add_force", json!({ "box_mm": "99,99,,,,", "fx_n": 1 }), true),
-        6 => ("list_materials", json!({}), false),
-        7..12 => ("add_pressure", json!({ "magnitude_pa": "NaN" }), true),
-        12..16 => ("import_geometry", json!({ "path": "../outside.step" }), true),
-        16..19 => ("no_such_tool", json!({}), true),
-        19..24 => ("get_guidelines_for", json!({ "content": "meshing" }), false),
-        _ => ("check_mechanical_status", json!({}), false),
+fn check_nothing_is_left(folder: &Path, temporary: &Path) -> Result<()> {
+    let orphans = process::with_variable(&format!("TMPDIR={}", temporary.display()))?;
+    ensure!(orphans.is_empty(), "processes are left: {orphans:?}");
+    let mut files = files_in(folder)?;
+    files.retain(|path| !path.ends_with("journal.py") && !path.ends_with("mechanical_port.json"));
+    files.extend(fs::read_dir(temporary)?.flatten().map(|entry| entry.path()));
+    ensure!(files.is_empty(), "files are left: {files:?}");
+    println!("No process and no temporary file is left.");
+    Ok(())
+}
+
+struct Client<'a> {
+    mcp: &'a mut dyn Mcp,
+    tally: &'a Tally,
+}
+
+impl Client<'_> {
+    fn make_calls(&mut self) -> Result<()> {
+        static TURN: AtomicUsize = AtomicUsize::new(1);
+        while self.tally.calls.load(Relaxed) < CALLS {
+            let turn = TURN.fetch_add(1, Relaxed);
+            if turn.is_multiple_of(40) {
+                self.add_force_and_count_it(turn)?;
+                continue;
+            }
+            let (tool, arguments, is_bad) = pick(turn);
+            let reply = self.call(tool, arguments)?;
+            ensure!(!is_bad || reply["ok"] == false, "{tool} took bad input: {reply}");
+            self.tally
+                .good_but_refused
+                .fetch_add((!is_bad && reply["ok"] == false).into(), Relaxed);
+        }
+        Ok(())
+    }
+
+    /// The model must hold the force as often as the reply says. Its size tells it from the others.
+    fn add_force_and_count_it(&mut self, newtons: usize) -> Result<()> {
+        let force = json!({ "box_mm": "0,0,,,,", "fx_n": newtons, "if_exists": "add" });
+        let reply = self.call("add_force", force)?;
+        let found = self.forces_of(newtons)?;
+        let Tally { applied, rolled_back, unknown, good_but_refused, .. } = self.tally;
+        let (outcome, allowed) = if reply["ok"] == true {
+            (applied, 1..=1)
+        } else if reply["outcome_unknown"] == true || !reply["left_changed"].is_null() {
+            (unknown, 0..=1)
+        } else {
+            (if reply["rolled_back"] == true { rolled_back } else { good_but_refused }, 0..=0)
+        };
+        outcome.fetch_add(1, Relaxed);
+        ensure!(allowed.contains(&found.len()), "the model holds {found:?} after {reply}");
+        for id in found {
+            self.call("delete_object", json!({ "object_id": id }))?;
+        }
+        Ok(())
+    }
+
+    fn forces_of(&mut self, newtons: usize) -> Result<Vec<Value>> {
+        let began = Instant::now();
+        loop {
+            let reply = self.call("list_boundary_conditions", json!({ "limit": 1000 }))?;
+            if let Some(rows) = reply["boundary_conditions"].as_array() {
+                let size = format!("{newtons} [N]");
+                let wanted = rows.iter().filter(|row| row["values"]["XComponent"] == size);
+                return Ok(wanted.map(|row| row["object_id"].clone()).collect());
+            }
+            ensure!(began.elapsed() < PATIENCE, "the session did not come back: {reply}");
+            thread::sleep(FAULT_EVERY);
+        }
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
+        let number = self.tally.calls.fetch_add(1, Relaxed);
+        if number.is_multiple_of(WARM_UP) {
+            eprintln!("{number} calls made");
+        }
+        let (reply, _) = self.mcp.try_call(tool, arguments)?;
+        let error = reply["error"].as_str().unwrap_or_default();
+        ensure!(
+            !error.contains("internal error") && !error.contains("panicked"),
+            "{tool}: {reply}"
+        );
+        Ok(reply)
+    }
+}
+
+/// A tool, its arguments, and whether it must be refused.
+fn pick(turn: usize) -> (&'static str, Value, bool) {
+    match (turn % 2000, turn % 40) {
+        (1, _) => {
+            ("export_journal", json!({ "output_path": "journal.py", "overwrite": true }), false)
+        }
+        (41, _) => ("screenshot", json!({}), false),
+        (81, _) => ("run_python_code", json!({ "code": "print(1)" }), false),
+        (121, _) => ("run_python_code", json!({ "code": "import os; os._exit(1)" }), true),
+        (_, 2) => ("list_geometry", json!({}), false),
+        (_, 3) => ("get_solve_status", json!({}), false),
+        (_, 4) => ("check_mechanical_connection", json!({}), false),
+        (_, 5) => ("add_force", json!({ "box_mm": "99,99,,,,", "fx_n": 1 }), true),
+        (_, 6) => ("check_mechanical_status", json!({}), false),
+        (_, 7..12) => ("add_pressure", json!({ "magnitude_pa": "NaN" }), true),
+        (_, 12..16) => ("import_geometry", json!({ "path": "../outside.step" }), true),
+        (_, 16..19) => ("no_such_tool", json!({}), true),
+        (_, 19..24) => ("linearize_path", json!({ "nodal_file": "absent.json" }), true),
+        _ => ("get_guidelines_for", json!({ "content": "meshing" }), false),
     }
 }

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
     sync::{Arc, OnceLock},
     thread::{self, Thread},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use wasmtime::{
@@ -20,6 +20,7 @@ use crate::{
 };
 
 const TICK: Duration = Duration::from_millis(10);
+const QUIET: Duration = Duration::from_secs(1);
 
 pub struct Runtime {
     pub(super) cache: Cache,
@@ -72,9 +73,15 @@ impl Runtime {
 
     pub fn link<'a>(&self, code: &'a Code) -> Result<&'a PluginPre<Frame>> {
         let linked = code.linked.get_or_init(|| {
-            let linker = &self.started().linker;
-            let component = self.compiled(linker.engine(), code)?;
+            let Started { linker, ticker, .. } = self.started();
+            let (engine, mut linker) = (linker.engine(), linker.clone());
+            let component = self.compiled(engine, code)?;
+            // It gives back the compiler's memory.
+            ticker.unpark();
             Imports::of(&component).check_version()?;
+            if component.component_type().imports(engine).any(|it| it.0.starts_with("wasi:")) {
+                Frame::link_wasi(&mut linker).expect("WASI is linked once");
+            }
             let linked = linker.instantiate_pre(&component).and_then(PluginPre::new);
             linked.map_err(|cause| {
                 failure!("it does not fit the world gusset:plugin/plugin: {cause:#}")
@@ -106,7 +113,8 @@ impl Runtime {
             failure!("it is not a WASM component ({cause}). Make one with `gusset plugin build`")
         })?;
         self.cache.store(&path, &component.serialize()?);
-        Ok(component)
+        // Of a file, only the pages in use take memory.
+        Ok(cached().unwrap_or(component))
     }
 
     fn started(&self) -> &Started {
@@ -115,7 +123,6 @@ impl Runtime {
                 Engine::new(Config::new().epoch_interruption(true)).expect("a valid config");
             let mut linker = Linker::new(&engine);
             capability::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |frame| frame)
-                .and_then(|()| Frame::link_wasi(&mut linker))
                 .expect("each interface is linked once");
             let running = Arc::new(());
             let calls = running.clone();
@@ -124,7 +131,7 @@ impl Runtime {
                     thread::sleep(TICK);
                     engine.increment_epoch();
                     if Arc::strong_count(&calls) <= 2 {
-                        thread::park();
+                        rest();
                     }
                 }
             });
@@ -132,6 +139,30 @@ impl Runtime {
         })
     }
 }
+
+/// Sleeps until the next call. If none comes soon, freed memory goes back to the system.
+fn rest() {
+    let began = Instant::now();
+    thread::park_timeout(QUIET);
+    if began.elapsed() >= QUIET {
+        trim_heap();
+        thread::park();
+    }
+}
+
+/// glibc would keep what the compiler or a large model once took.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn trim_heap() {
+    unsafe extern "C" {
+        safe fn malloc_trim(kept_bytes: usize) -> std::ffi::c_int;
+    }
+    malloc_trim(0);
+}
+
+/// Other heaps, such as Windows's, shrink by themselves.
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn trim_heap() {}
 
 fn stopped(frame: &Frame, trap: &wasmtime::Error) -> Failure {
     let cause = match (&frame.panic, trap.downcast_ref::<Trap>()) {

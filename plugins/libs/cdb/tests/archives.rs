@@ -268,3 +268,9 @@ proptest! {
         prop_assert!((axes.x() - again.x()).norm() + (axes.z() - again.z()).norm() < 1e-7);
     }
 }
+
+#[test]
+fn a_temperature_table_longer_than_mapdls_is_left_unread() {
+    let unread = |rows: usize| parse(&"MPTEMP,,20\n".repeat(rows)).unread.len();
+    assert_eq!([unread(100), unread(101)], [0, 1]);
+}

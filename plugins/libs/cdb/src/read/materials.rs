@@ -4,6 +4,8 @@ use super::{Command, Reader};
 use crate::{Material, Topic};
 
 const TABLE_ROWS: &[&str] = &["TBTEMP", "TBDATA", "TBPT", "TBFIELD", "TBMODIF", "TBEO", "TBIN"];
+/// MAPDL's table has as many. Each material gets a copy of the commands.
+const MAX_TEMPERATURES: usize = 100;
 
 #[derive(Default)]
 pub struct State {
@@ -24,8 +26,8 @@ impl Reader<'_> {
             if state.used_by.take().is_some() && start.is_some_and(|start| start <= 1) {
                 state.temperatures.clear();
             }
-            state.temperatures.push(command.fields.clone());
-            Some(())
+            let fits = state.temperatures.len() < MAX_TEMPERATURES;
+            fits.then(|| state.temperatures.push(command.fields.clone()))
         } else if command.is_any(&["MP", "MPDATA"]) {
             self.property(command)
         } else if command.is("FC") {

@@ -107,21 +107,20 @@ impl Host {
             acp_roots,
             stores: Stores::default(),
             python: Python::default(),
-            acp: acp::Service::new(&settings),
-            mapdl: mapdl::Service::new(&settings),
+            acp: acp::Service::default(),
+            mapdl: mapdl::Service::default(),
             jobs: jobs::Service::new(&settings),
             session: Session::new(settings),
             redactor: OnceLock::new(),
         }))
     }
 
-    /// Stops what the server started, unless that could lose work.
+    /// Stops what the server started, unless that could lose work. Jobs outlive it.
     pub fn exit(&self) {
         self.session.exit();
         self.python.exit();
         self.acp.exit();
         self.mapdl.exit();
-        self.jobs.exit();
     }
 
     /// Does what the first call would otherwise wait for.

@@ -3,6 +3,7 @@ use std::{collections::BTreeMap, ffi::OsStr, fmt::Write, fs};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+pub use crate::harness::with;
 use crate::{
     ansys::support::check,
     harness::{Server, alike, repository},
@@ -123,11 +124,6 @@ pub fn cylinder(shape: Shape) -> String {
         let (sin, cos) = (u * std::f64::consts::TAU).sin_cos();
         [20.0 * cos, 20.0 * sin, 30.0 * v]
     })
-}
-
-pub fn with(mut base: Json, more: Json) -> Json {
-    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    base
 }
 
 /// Calls a tool on the model `m`.

@@ -71,6 +71,17 @@ fn a_launched_mechanical_with_unsaved_work_outlives_the_server() {
 }
 
 #[test]
+fn disconnecting_after_a_restart_tells_of_a_launched_mechanical() {
+    let (installation, port) = (FakeInstallation::new(261), free_port());
+    let mut server = with_installation(&installation);
+    server.ok("launch_mechanical", launch_of(&installation, port));
+    server.ok("add_analysis", json!({}));
+    server.close();
+    let left = server.successor().start().ok("disconnect_from_mechanical", json!({}));
+    assert!(left["kept"] == true && is_up(port), "{left}");
+}
+
+#[test]
 fn a_kept_mechanical_is_still_ours_on_return_and_is_closed_once_saved() {
     let (installation, port) = (FakeInstallation::new(261), free_port());
     let mut server = with_installation(&installation);

@@ -80,6 +80,11 @@ pub fn free_port() -> u16 {
     ports.find(is_free).unwrap()
 }
 
+pub fn with(mut arguments: Json, more: Json) -> Json {
+    arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    arguments
+}
+
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().into()
 }

@@ -19,7 +19,7 @@ mod verification;
 
 use serde_json::{Value as Json, json};
 
-use crate::harness::{self, Server, fixture};
+use crate::harness::{self, Server, fixture, with};
 
 /// Faces of the 200 x 20 x 10 mm beam, by their centroids.
 const ROOT: &str = "0,0,,,,";
@@ -86,11 +86,6 @@ fn column(rows: &Json, key: &str) -> Json {
         .iter()
         .map(|row| row[key].clone())
         .collect()
-}
-
-fn with(mut arguments: Json, more: Json) -> Json {
-    arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    arguments
 }
 
 /// The reply must hold these keys with these values.

@@ -10,7 +10,7 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::{Value as Json, json};
 
-use crate::harness::{self, Server, assert_near, fixture, repository};
+use crate::harness::{self, Server, assert_near, fixture, repository, with};
 
 const ROOT: &str = "0,0,,,,";
 const TIP: &str = "200,200,,,,";
@@ -20,11 +20,6 @@ const DIFFERING: [&str; 4] = ["elapsed_seconds", "messages", "messages_total", "
 
 fn both(test: impl Fn(&mut Server)) {
     harness::both_with(&[], &DIFFERING, test);
-}
-
-fn with(mut arguments: Json, more: Json) -> Json {
-    arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    arguments
 }
 
 fn between(start: &str, end: &str) -> Json {

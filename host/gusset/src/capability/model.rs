@@ -155,8 +155,10 @@ fn source_of(file: &File) -> Result<Value> {
 }
 
 fn upload(file: &File, transaction: &mut Transaction) -> Result<String> {
-    file.reading(|content| {
-        transaction.ask(vec![], |connection| connection.engine().stage(file.name(), content))
+    // A second try must read from the start again.
+    transaction.ask(vec![], |connection| {
+        let staged = file.reading(|content| Ok(connection.engine().stage(file.name(), content)));
+        staged.map_err(|failure| gusset_engine::Fault::Refused(failure.message))?
     })
 }
 

@@ -192,6 +192,11 @@ impl Session {
             busy
         })?;
         if !shutdown {
+            // One that we launched is not left behind unseen after a restart or a lost connection.
+            let origin = self.state.lock().remembered.as_ref().map(|last| last.origin);
+            if matches!(origin, Some(Origin::Launched | Origin::LaunchedWithWindow)) {
+                self.connection(&turn, self.settings.connect_timeout).ok();
+            }
             let reply =
                 self.leave(&turn).unwrap_or_else(|| json!({ "message": "there was no session" }));
             self.forget();

@@ -16,7 +16,6 @@ use serde_json::Value as Json;
 use crate::{
     caller::{Caller, POLL},
     failure::{Failure, Result},
-    settings::Settings,
 };
 
 #[derive(Default)]
@@ -47,10 +46,6 @@ impl State {
 }
 
 impl Service {
-    pub fn new(_: &Settings) -> Self {
-        Self::default()
-    }
-
     pub fn start(&self, acp: Acp) {
         *self.running.lock() = Some(Arc::new(acp));
     }

@@ -43,9 +43,6 @@ impl Service {
         let store = Store::at(path::absolute(&folder).unwrap_or(folder));
         Self { options: settings.jobs.clone(), store, shared: OnceLock::new() }
     }
-
-    /// Jobs outlive the server.
-    pub fn exit(&self) {}
 }
 
 impl Frame {

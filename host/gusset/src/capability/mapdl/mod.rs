@@ -67,15 +67,12 @@ impl Options {
     }
 }
 
+#[derive(Default)]
 pub struct Service {
     session: Mutex<Option<Session>>,
 }
 
 impl Service {
-    pub fn new(_: &Settings) -> Self {
-        Self { session: Mutex::default() }
-    }
-
     pub fn exit(&self) {
         if let Some(Err(failure)) = self
             .session

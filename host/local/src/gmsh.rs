@@ -34,9 +34,18 @@ impl Output {
 }
 
 pub fn run(step: &Path, script: &str, control: &Control) -> Result<Output> {
+    run_after("Geometry.OCCImportLabels = 0;\n", step, script, control)
+}
+
+/// The tags are the same. With the names Gmsh reads colours, searching all parts for each face.
+pub fn run_with_names(step: &Path, script: &str, control: &Control) -> Result<Output> {
+    run_after("", step, script, control)
+}
+
+fn run_after(options: &str, step: &Path, script: &str, control: &Control) -> Result<Output> {
     let folder = tempfile::tempdir()?;
     fs::copy(step, folder.path().join("in.step"))?;
-    fs::write(folder.path().join("job.geo"), format!("{PRELUDE}{script}\n"))?;
+    fs::write(folder.path().join("job.geo"), format!("{options}{PRELUDE}{script}\n"))?;
     let args = ["job.geo", "-parse_and_exit"];
     let child::Finished { status, log } =
         child::run(GMSH, &args, &folder.path().join("log"), 1, control)?;

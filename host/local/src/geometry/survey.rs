@@ -33,7 +33,7 @@ Save "curves.msh";
 
 impl Survey {
     pub fn of(step: &Path, two_d: bool, control: &Control) -> Result<Self> {
-        let output = gmsh::run(step, &script(if two_d { 2 } else { 3 }), control)?;
+        let output = gmsh::run_with_names(step, &script(if two_d { 2 } else { 3 }), control)?;
         let row = |line: &str| {
             let mut words = line.split_whitespace();
             let key = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);

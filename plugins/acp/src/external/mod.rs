@@ -97,6 +97,8 @@ fn acp_prepare_external_model(args: Prepare) -> Result<Json> {
     };
     let numbering =
         Numbering::new(&archive, &plies, [args.ply_mat_base, args.bulk_mat, args.esys_base])?;
+    // On a large model, the new text needs their room.
+    drop((bricks, plies));
     let text = numbering.rewrite(&archive, &source, units, &node_sets);
 
     reply["angle_to_material_esys"] = numbering.by_angle();

@@ -131,7 +131,7 @@ impl Numbering {
         units: Units,
         sets: &[NodeSet],
     ) -> Text {
-        let (pieces, mut text) = (archive.pieces(source), Text::default());
+        let (pieces, mut text) = (archive.pieces(source), Text(Vec::with_capacity(source.len())));
         let is_replaced = |row: usize| {
             sets.iter().any(|(name, _)| name.eq_ignore_ascii_case(&archive.components[row].name))
         };

@@ -45,7 +45,7 @@ impl Text {
         let width = width(nodes.iter().map(|node| node.0));
         self.line(format_args!("NBLOCK,6,SOLID\n(3i{width},6e21.13e3)"));
         for (id, point) in nodes {
-            self.put(format_args!("{id:width$}{0:width$}{0:width$}", 0));
+            [*id, 0, 0].into_iter().for_each(|field| self.integer(field, width));
             for value in point {
                 let text = format!("{:.13e}", value + 0.0);
                 let (digits, power) = text.split_once('e').expect("a coordinate is finite");
@@ -96,9 +96,17 @@ impl Text {
 
     fn integers(&mut self, values: &[u32], per_line: usize, width: usize) {
         for line in values.chunks(per_line) {
-            line.iter().for_each(|value| self.put(format_args!("{value:width$}")));
+            line.iter().for_each(|&value| self.integer(value, width));
             self.0.push(b'\n');
         }
+    }
+
+    /// Most of an archive is these, and `{:width$}` pads a character at a time.
+    fn integer(&mut self, value: u32, width: usize) {
+        let mut digits = itoa::Buffer::new();
+        let digits = digits.format(value).as_bytes();
+        self.0.resize(self.0.len() + width.saturating_sub(digits.len()), b' ');
+        self.0.extend_from_slice(digits);
     }
 
     fn put(&mut self, text: std::fmt::Arguments) {

@@ -9,8 +9,10 @@ use std::{env, path::PathBuf};
 use anyhow::{Context, Result};
 use gusset_mapdl_client::proto::mapdl_service_server::MapdlServiceServer;
 use tokio::net::TcpListener;
-use tokio_stream::wrappers::TcpListenerStream;
-use tonic::transport::{Server, server::Router};
+use tonic::transport::{
+    Server,
+    server::{Router, TcpIncoming},
+};
 
 #[tokio::main]
 async fn main() -> Result<()> {
@@ -31,7 +33,7 @@ async fn main() -> Result<()> {
     }
     let listener = TcpListener::bind(("127.0.0.1", port)).await?;
     println!("{}", listener.local_addr()?.port());
-    Ok(server.serve_with_incoming(TcpListenerStream::new(listener)).await?)
+    Ok(server.serve_with_incoming(TcpIncoming::from(listener).with_nodelay(Some(true))).await?)
 }
 
 #[cfg(unix)]

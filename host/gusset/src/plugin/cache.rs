@@ -31,7 +31,8 @@ impl Cache {
     /// Writes a file whole, and drops the oldest.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::with_prefix_in(TEMPORARY_PREFIX, &self.0)?;
-        file.write_all(bytes)?;
+        // Linux caches a file in the pieces that it was written in, and maps each piece whole.
+        bytes.chunks(16 << 10).try_for_each(|piece| file.write_all(piece))?;
         file.as_file().sync_all()?;
         file.persist(path)?;
         remove_stale(&cap_std::fs::Dir::open_ambient_dir(&self.0, cap_std::ambient_authority())?);

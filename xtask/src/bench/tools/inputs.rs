@@ -10,7 +10,7 @@ use crate::{
     shell::{self, command},
 };
 
-/// About what a cube is meshed into.
+/// The cubes are meshed into a little more.
 const NODES_PER_BODY: usize = 500;
 
 pub fn write(job: &str, bodies: u32, folder: &Path) -> Result<()> {

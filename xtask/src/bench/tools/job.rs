@@ -28,6 +28,8 @@ pub const JOBS: [(&str, &str); 4] = [
     ("jobs", include_str!("jobs.json")),
 ];
 pub const ROUTES: [&str; 4] = ["local", "local-http", "standin", "standin-http"];
+/// Of a batch job: a result as large as its deck, and time enough to be cancelled.
+const SOLVER: &str = "import shutil, time; shutil.copy('{input}', 'file.rst'); time.sleep(1)";
 const PATIENCE: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy)]
@@ -130,7 +132,7 @@ impl Job {
     }
 }
 
-/// Serves every tool. The stand-in is the installed MAPDL, and a batch job is a short pause.
+/// Serves every tool. The stand-in is the installed MAPDL.
 fn server(folder: &Path) -> Result<Command> {
     let program =
         if cfg!(windows) { "ansys/bin/winx64/ANSYS991.exe" } else { "ansys/bin/ansys991" };
@@ -141,7 +143,7 @@ fn server(folder: &Path) -> Result<Command> {
     let mut command = gusset(&binary()?, folder);
     command
         .args(["--toolsets", "all", "--mapdl-transport", "insecure", "--mapdl-command"])
-        .arg(format!(r#""{}" -c "import time; time.sleep(1)""#, python.display()))
+        .arg(format!(r#""{}" -c "{SOLVER}""#, python.display()))
         .env("MECHANICAL_MCP_ENABLE_SCRIPT", "1")
         .env("GUSSET_PYTHON", python)
         .env("GUSSET_ACP_SERVER", debug_binary("acp_standin")?)

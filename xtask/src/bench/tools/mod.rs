@@ -46,13 +46,16 @@ fn listed(variable: &str, default: &str) -> Vec<String> {
 }
 
 fn print_table(job: &Job, bodies: u32, routes: &[&str], columns: &Columns) {
-    println!("Each cell: ms (ms of Gusset's own CPU, MiB added at the peak, gRPC calls)\n");
+    println!(
+        "Each cell: ms (ms of Gusset's own CPU, MiB added at the peak, calls to Mechanical)\n"
+    );
     println!("| {}, {bodies} bodies | {} |", job.name, routes.join(" | "));
     println!("|---|{}", "---|".repeat(routes.len()));
     for (row, tool) in job.tools().enumerate() {
         let cell = |column: &Vec<Option<Cost>>| match column[row] {
             Some(Cost { ms, own_cpu_ms, added_mib, grpc_calls }) => {
-                format!("{ms:.1} ({own_cpu_ms:.0}, {added_mib:.0}, {grpc_calls})")
+                let calls = if grpc_calls > 0 { format!(", {grpc_calls}") } else { String::new() };
+                format!("{ms:.1} ({own_cpu_ms:.0}, {added_mib:.0}{calls})")
             }
             None => "refused".into(),
         };

@@ -58,6 +58,11 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
+/// How many a mesh or a solve may use.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from).min(8)
+}
+
 /// The versions of Gmsh and CalculiX, or what is missing and how to get it.
 pub fn solver_versions() -> Result<(String, String), String> {
     let version = |program: Program, flag| -> Result<String> {

@@ -6,12 +6,11 @@ use anyhow::{Result, anyhow, bail, ensure};
 use gusset_engine::Control;
 use serde::Serialize;
 
-use super::{Mesh, assemble::Piece, sizes::Sizes};
+use super::{Mesh, assemble::Piece, mesher::Mesher, sizes::Sizes};
 use crate::{
     geometry::{Entity, Form, Geometry, Kind, Shape},
-    gmsh,
     math::{Bounds, V3, place},
-    msh::{self, Msh},
+    msh::Msh,
     store::Store,
 };
 
@@ -117,27 +116,21 @@ impl<'a> Job<'a> {
     /// Elements on the two sides of a thin curved wall can cross or turn inside out. The cures,
     /// Gmsh's optimiser and then more elements, are slow, so they are later attempts.
     fn run(&self, store: &Store, control: &Control) -> Result<Vec<Piece>> {
-        let mesh = |dimension: usize, settings: &str| {
-            let script =
-                format!("{}{settings}Mesh {dimension};\nSave \"mesh.msh\";", self.preamble());
-            msh::parse(
-                &gmsh::run(&store.path(&self.shape.step), &script, control)?.text("mesh.msh")?,
-            )
-        };
+        let step = store.path(&self.shape.step);
         let attempt = |around: u32, untangle: bool| {
-            let curvature = format!("Mesh.MeshSizeFromCurvature = {around};\n");
+            let preamble = self.preamble(around);
             let is_curved = self
                 .shape
                 .entities
                 .iter()
                 .any(|e| e.kind == Kind::Face && !matches!(e.form, Form::Plane { .. }));
-            let edges = if is_curved { Some(mesh(1, &curvature)?) } else { None };
+            let bodies: Vec<_> = self.bodies.iter().map(|body| body.0).collect();
+            let mesher = Mesher { shape: self.shape, step: &step, control };
+            let edges = is_curved.then(|| mesher.edges(&bodies, &preamble)).transpose()?;
             let fields = self.fields(edges.as_ref().filter(|edges| self.would_fill(edges)));
             let settings =
-                format!("{curvature}Mesh.HighOrderOptimize = {};\n{fields}", u8::from(untangle));
-            let msh = mesh(if self.shape.two_d { 2 } else { 3 }, &settings)?;
-            let pieces = self.bodies.iter().map(|(body, _)| Piece::cut(&msh, self.shape, body));
-            let pieces: Vec<_> = pieces.collect::<Result<_>>()?;
+                format!("{preamble}Mesh.HighOrderOptimize = {};\n{fields}", u8::from(untangle));
+            let pieces = mesher.pieces(&bodies, &settings)?;
             if let Some(inverted) = pieces.iter().find_map(Piece::inverted) {
                 bail!("a curved element near {} is turned inside out", place(&inverted));
             }
@@ -162,15 +155,13 @@ impl<'a> Job<'a> {
         self.bodies.iter().map(|body| body.1).fold(0.0, f64::max)
     }
 
-    fn preamble(&self) -> String {
+    fn preamble(&self, elements_around_circle: u32) -> String {
         let sizes = self.bodies.iter().chain(&self.refined).map(|sized| sized.1);
         let sizes = sizes.chain(self.spheres.iter().map(|sphere| sphere.0.size));
         let (largest, smallest) =
             (self.largest(), sizes.fold(self.size / FINEST_FOR_CURVATURE, f64::min));
-        let word = if self.shape.two_d { "Surface" } else { "Volume" };
-        let shown = gmsh::list(self.bodies.iter().flat_map(|body| &body.0.keys).map(|key| key.1));
         format!(
-            "Hide {{:}}\nRecursive Show {{{word}{{{shown}}};}}\nMesh.MeshOnlyVisible = 1;\n\
+            "Mesh.MeshSizeFromCurvature = {elements_around_circle};\n\
              Mesh.MeshSizeMax = {largest:e};\nMesh.MeshSizeMin = {smallest:e};\n\
              Mesh.MeshSizeFromPoints = 0;\nMesh.MinimumCirclePoints = 12;\n\
              Mesh.LcIntegrationPrecision = 1e-5;\nMesh.ElementOrder = 2;\n"

@@ -3,6 +3,7 @@
 
 mod assemble;
 pub mod generate;
+mod mesher;
 pub mod simplex;
 mod sizes;
 

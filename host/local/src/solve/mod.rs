@@ -17,7 +17,7 @@ mod steps;
 mod supports;
 mod system;
 
-use std::{fs, path::Path, thread};
+use std::{fs, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use gusset_engine::Control;
@@ -58,9 +58,8 @@ impl<'a> Job<'a> {
     /// Leaves the input and the log in `folder`.
     pub fn run(&self, folder: &Path, control: &Control) -> Result<Vec<ResultSet>> {
         fs::write(folder.join("solve.inp"), self.deck())?;
-        let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads =
-            if self.steps[0].mesh.points.len() < NODES_FOR_THREADS { 1 } else { cores.min(8) };
+            if self.steps[0].mesh.points.len() < NODES_FOR_THREADS { 1 } else { child::cores() };
         let frd = tempfile::TempPath::try_from_path(folder.join("solve.frd"))?;
         control.set_stage("Solving");
         let log = folder.join(LOG);

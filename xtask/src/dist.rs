@@ -10,7 +10,7 @@ use std::{
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::{setup, shell};
 
@@ -34,12 +34,13 @@ pub fn run() -> Result<()> {
         }
     }
     fs::create_dir_all(FOLDER)?;
-    write_zip(&format!("{stem}.zip"), &archived)?;
+    let [archive, bundle] =
+        ["zip", "mcpb"].map(|extension| Path::new(FOLDER).join(format!("{stem}.{extension}")));
+    write_zip(&archive, &archived)?;
     files.push(("manifest.json".into(), serde_json::to_vec_pretty(&manifest(&name))?));
-    write_zip(&format!("{stem}.mcpb"), &files)?;
+    write_zip(&bundle, &files)?;
     let manifest = tempfile::tempdir()?;
-    zip::ZipArchive::new(File::open(Path::new(FOLDER).join(format!("{stem}.mcpb")))?)?
-        .extract(&manifest)?;
+    ZipArchive::new(File::open(bundle)?)?.extract(&manifest)?;
     shell::run(
         setup::npm_program("mcpb", "@anthropic-ai/mcpb@2.1.2")?
             .arg("validate")
@@ -77,6 +78,14 @@ pub fn registry_entry() -> Result<()> {
     fs::write(Path::new(FOLDER).join("server.json"), format!("{entry:#}\n"))?;
     println!("The release is in {FOLDER}");
     Ok(())
+}
+
+/// A binary as users get it, out of an archive.
+pub fn unpacked(binary: &Path, folder: &Path) -> Result<PathBuf> {
+    let (archive, name) = (folder.join("gusset.zip"), format!("gusset{}", consts::EXE_SUFFIX));
+    write_zip(&archive, &[(name.clone(), fs::read(binary)?)])?;
+    ZipArchive::new(File::open(archive)?)?.extract(folder)?;
+    Ok(folder.join(name))
 }
 
 fn manifest(binary: &str) -> Json {
@@ -127,8 +136,8 @@ fn entry(path: &Path) -> Result<(String, Vec<u8>)> {
 }
 
 /// The first file is the executable.
-fn write_zip(name: &str, files: &[(String, Vec<u8>)]) -> Result<()> {
-    let mut zip = ZipWriter::new(File::create(Path::new(FOLDER).join(name))?);
+fn write_zip(path: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    let mut zip = ZipWriter::new(File::create(path)?);
     for (position, (name, content)) in files.iter().enumerate() {
         let mode = if position == 0 { 0o755 } else { 0o644 };
         zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;

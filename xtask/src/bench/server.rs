@@ -15,13 +15,15 @@ use super::{
     median,
     process::Process,
 };
-use crate::setup::in_venv;
+use crate::{dist, setup::in_venv};
 
 const STARTS: usize = 9;
 const CALLS: usize = 500;
 
 pub fn run() -> Result<()> {
-    let (binary, folder) = (binary()?, tempfile::tempdir()?);
+    let folder = tempfile::tempdir()?;
+    // Linux maps more of a file that the linker has just written, which would count as resident.
+    let binary = dist::unpacked(&binary()?, folder.path())?;
     let mut official = Command::new(in_venv("ansys-mechanical-mcp")?);
     official.arg("--static-tools").env("FASTMCP_CHECK_FOR_UPDATES", "off").stderr(Stdio::null());
     let mut ours = gusset(&binary, folder.path());

@@ -173,17 +173,8 @@ fn fillets_do_not_fill_a_part_and_a_thin_wall_is_meshed() {
 #[test]
 fn bodies_beyond_one_batch_are_each_meshed_once() {
     let elements = |cubes: u32| {
-        let folder = tempfile::tempdir().unwrap();
-        let script = format!(
-            "SetFactory(\"OpenCASCADE\");\nFor i In {{1 : {cubes}}}\n\
-             Box(i) = {{20 * i, 0, 0, 10, 10, 10}};\nEndFor\nSave \"row.step\";\n"
-        );
-        fs::write(folder.path().join("row.geo"), script).unwrap();
-        let mut gmsh = Command::new(gusset_programs::GMSH.find().unwrap());
-        gmsh.args(["row.geo", "-parse_and_exit"]).current_dir(&folder).output().unwrap();
-        let rig = Rig::empty();
-        let step = folder.path().join("row.step");
-        rig.import(Value::Path(step.display().to_string()), false).unwrap();
+        let row = format!("For i In {{1 : {cubes}}}\nBox(i) = {{20 * i, 0, 0, 9, 9, 9}};\nEndFor");
+        let rig = drawn(&row, false);
         rig.set(&Null, "Model.Mesh.ElementSize", mm(20.0));
         rig.call(&Null, "Model.Mesh.GenerateMesh");
         rig.number(&Null, "Model.Mesh.Elements")

@@ -17,7 +17,10 @@ libfuzzer_sys::fuzz_target!(|path: &str| {
             assert!(!name.contains(['/', '\\', ':', '\0']), "{name:?}");
         }
         let again = [full[0].trim_end_matches('/'), &full[1..].join(separator)].join(separator);
-        assert_eq!(rules::absolute(&again, &base, &home, windows), Ok(full));
+        // With its base, a path can pass the limit of length.
+        if path.len() < 4000 {
+            assert_eq!(rules::absolute(&again, &base, &home, windows), Ok(full));
+        }
     }
     for segment in member::parse_path(path).unwrap_or_default() {
         if let member::Segment::Member(name, _) = segment {

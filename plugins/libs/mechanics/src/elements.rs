@@ -1,12 +1,11 @@
 //! The nodes and elements of the mesh, read in packed pages.
 
-use std::collections::HashMap;
-
 use gusset_mesh::{Block, Element, Kind, Mesh, Point, Shape};
 use gusset_sdk::{
     model::{Packed, Query, field},
     prelude::*,
 };
+use rustc_hash::FxHashMap;
 
 const NODES_PER_PAGE: usize = 50_000;
 const ELEMENTS_PER_PAGE: usize = 25_000;
@@ -16,7 +15,7 @@ pub type InTime<'a> = &'a dyn Fn() -> Result<(), String>;
 
 /// The mesh as Mechanical numbers it: the rows of the blocks are node ids.
 pub struct Numbered {
-    pub nodes: HashMap<i32, Point>,
+    pub nodes: FxHashMap<i32, Point>,
     pub blocks: Vec<Block>,
 }
 
@@ -46,8 +45,8 @@ pub fn pages(
     }
 }
 
-fn nodes(in_time: InTime) -> Result<HashMap<i32, Point>> {
-    let mut places = HashMap::new();
+fn nodes(in_time: InTime) -> Result<FxHashMap<i32, Point>> {
+    let mut places = FxHashMap::default();
     pages(
         |offset| Query::Nodes { offset, limit: NODES_PER_PAGE },
         in_time,

@@ -88,13 +88,15 @@ impl Mesh {
     /// The mesh of these rows, which rise, with the elements that use no other.
     pub fn subset(&self, rows: &[usize]) -> Self {
         let mut positions = vec![None; self.points.len()];
-        (0..).zip(rows).for_each(|(position, &row)| positions[row] = Some(position));
+        (0_u32..).zip(rows).for_each(|(position, &row)| positions[row] = Some(position));
         let points = rows.iter().map(|&row| self.points[row]).collect();
         let mut subset = Self { points, blocks: Vec::new() };
+        let mut moved = Vec::new();
         for element in self.elements() {
-            let moved = element.rows.iter().map(|&row| positions[row as usize]);
-            if let Some(rows) = moved.collect::<Option<Vec<u32>>>() {
-                subset.push(Element { rows: &rows, ..element });
+            moved.clear();
+            moved.extend(element.rows.iter().map_while(|&row| positions[row as usize]));
+            if moved.len() == element.rows.len() {
+                subset.push(Element { rows: &moved, ..element });
             }
         }
         subset

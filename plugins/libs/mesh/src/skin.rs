@@ -1,6 +1,6 @@
 //! What can be seen of a mesh.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::{Element, Mesh};
 
@@ -17,7 +17,7 @@ impl Mesh {
     /// The faces of solids that only one element has, and all flat and line elements.
     pub fn skin(&self) -> Skin {
         let mut skin = Skin::default();
-        let mut unmatched = HashMap::new();
+        let mut unmatched = FxHashMap::default();
         for element in self.elements() {
             let shape = element.kind.shape;
             match shape.dimension() {

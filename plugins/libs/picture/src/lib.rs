@@ -23,7 +23,8 @@ pub use page::Page;
 pub struct Surface {
     pub points: Vec<Point>,
     pub triangles: Vec<[u32; 3]>,
-    /// For each triangle, its geometric face or element face. Lines are drawn between these.
+    /// For each triangle, its geometric face or element face. Those of a face follow one another.
+    /// Lines are drawn between faces.
     pub faces: Vec<u32>,
     pub segments: Vec<[u32; 2]>,
 }

@@ -145,6 +145,7 @@ fn server(folder: &Path) -> Result<Command> {
         .args(["--toolsets", "all", "--mapdl-transport", "insecure", "--mapdl-command"])
         .arg(format!(r#""{}" -c "{SOLVER}""#, python.display()))
         .env("MECHANICAL_MCP_ENABLE_SCRIPT", "1")
+        .envs(["MECHANICAL_MCP_MAX_EXPORT_NODES", "MECHANICAL_MCP_MAX_NODES"].map(|it| (it, "2e6")))
         .env("GUSSET_PYTHON", python)
         .env("GUSSET_ACP_SERVER", debug_binary("acp_standin")?)
         .env("AWP_ROOT991", release);

@@ -2,8 +2,6 @@
 
 mod anchor;
 
-use std::collections::HashMap;
-
 pub(crate) use anchor::Anchor;
 use gusset_mesh::{Bounds, Point, Vector};
 
@@ -23,8 +21,10 @@ const LIGHT: Vector = Vector::new(-0.25, -0.38, 0.89);
 struct Triangle {
     /// Each corner's barycentric weight, as a linear function of x, y and 1.
     weights: [Point; 3],
+    /// Towards the eye.
     normal: Vector,
-    light: Point,
+    /// Twice its area, and negative if its corners turn the other way.
+    area: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -61,19 +61,32 @@ impl<'a> Render<'a> {
             seen: vec![EMPTY; size[0] * size[1]],
             nearness: vec![f32::NEG_INFINITY; size[0] * size[1]],
         };
-        let mut normals: HashMap<(u32, u32), Vector> = HashMap::new();
-        for (rows, &face) in surface.triangles.iter().zip(&surface.faces) {
-            let normal = render.add(rows.map(|row| render.sample(surface.points[row as usize])));
-            rows.iter().for_each(|&row| *normals.entry((face, row)).or_default() += normal);
-        }
-        for (i, triangle) in render.triangles.iter_mut().enumerate() {
-            triangle.light = surface.triangles[i].map(|row| {
-                let normal = normals[&(surface.faces[i], row)].try_normalize(0.0);
-                let lit = normal.unwrap_or(triangle.normal).dot(&LIGHT).abs();
-                0.66 + 0.34 * lit
-            });
+        let samples: Vec<_> = surface.points.iter().map(|&point| render.sample(point)).collect();
+        for rows in &surface.triangles {
+            render.add(rows.map(|row| samples[row as usize]));
         }
         render
+    }
+
+    /// At each corner of each triangle. Normals are blended within a face.
+    fn lights(&self) -> Vec<Point> {
+        let Surface { points, triangles, faces, .. } = self.surface;
+        let (mut sums, mut lights) = (vec![Vector::zeros(); points.len()], Vec::new());
+        for face in faces.chunk_by(|a, b| a == b) {
+            let numbers = lights.len()..lights.len() + face.len();
+            let own = || triangles[numbers.clone()].iter().zip(&self.triangles[numbers.clone()]);
+            for (rows, triangle) in own() {
+                rows.iter().for_each(|&row| sums[row as usize] += triangle.normal * triangle.area);
+            }
+            lights.extend(own().map(|(rows, triangle)| {
+                rows.map(|row| {
+                    let normal = sums[row as usize].try_normalize(0.0).unwrap_or(triangle.normal);
+                    0.66 + 0.34 * normal.dot(&LIGHT).abs()
+                })
+            }));
+            own().flat_map(|(rows, _)| rows).for_each(|&row| sums[row as usize].fill(0.0));
+        }
+        lights
     }
 
     fn sample(&self, point: Point) -> Vector {
@@ -81,8 +94,7 @@ impl<'a> Render<'a> {
         Vector::from(self.camera.project(point)) * self.density - Vector::new(left, top, 0.0)
     }
 
-    /// Gives the triangle's normal, as long as twice its area.
-    fn add(&mut self, [a, b, c]: [Vector; 3]) -> Vector {
+    fn add(&mut self, [a, b, c]: [Vector; 3]) {
         let normal = (b - a).cross(&(c - a));
         let weight = |p: Vector, q: Vector| {
             [p.y - q.y, q.x - p.x, p.x * q.y - q.x * p.y].map(|k| k / normal.z)
@@ -90,9 +102,9 @@ impl<'a> Render<'a> {
         let weights = [weight(b, c), weight(c, a), weight(a, b)];
         let number = self.triangles.len() as u32;
         let facing = normal.try_normalize(0.0).unwrap_or(Vector::z()) * normal.z.signum();
-        self.triangles.push(Triangle { weights, normal: facing, light: [1.0; 3] });
+        self.triangles.push(Triangle { weights, normal: facing, area: normal.dot(&facing) });
         if normal.z.abs() < 1e-6 {
-            return normal;
+            return;
         }
         let bounds = Bounds::of([a, b, c].map(Into::into));
         let depth =
@@ -115,7 +127,6 @@ impl<'a> Render<'a> {
                 }
             }
         }
-        normal
     }
 
     /// Whether nothing stands in front of a point of the surface.
@@ -189,6 +200,7 @@ impl<'a> Render<'a> {
     /// `colour` takes a triangle and barycentric weights. `lines`, from 0 to 1, is how dark the
     /// smooth edges are.
     pub fn paint(&self, canvas: &mut Canvas, lines: f64, colour: impl Fn(usize, Point) -> Colour) {
+        let lights = self.lights();
         self.resolve(canvas, |x, y, behind| {
             let at = y * self.size[0] + x;
             let shade = match self.edge_at(at) {
@@ -198,7 +210,7 @@ impl<'a> Render<'a> {
             };
             let Some(triangle) = self.triangles.get(self.seen[at] as usize) else { return behind };
             let weight = |[dx, dy, constant]: Point| dx * x as f64 + dy * y as f64 + constant;
-            let ([a, b, c], light) = (triangle.weights, triangle.light);
+            let ([a, b, c], light) = (triangle.weights, lights[self.seen[at] as usize]);
             let weights = [weight(a), weight(b), weight(c)];
             let shade =
                 shade * (weights[0] * light[0] + weights[1] * light[1] + weights[2] * light[2]);

@@ -1,6 +1,6 @@
 //! What one instance of a plugin can reach, and what it has used up.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use wasmtime::ResourceLimiter;
 
@@ -44,6 +44,8 @@ pub struct Frame {
     pub memory: Memory,
     pub panic: Option<String>,
     pub(super) messages: u32,
+    /// As last listed, so that a tool which downloads many does not list them for each.
+    pub(super) project_files: HashSet<String>,
     pub(super) wasi: Option<Wasi>,
     running_time: Duration,
 }
@@ -57,6 +59,7 @@ impl Frame {
             handles: Vec::new(),
             panic: None,
             messages: 0,
+            project_files: HashSet::new(),
             wasi: None,
             running_time: Duration::ZERO,
         }

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use gusset_engine::members::Effect;
 use gusset_model::{Op, Query, Value};
 
@@ -72,10 +74,10 @@ impl Host for Frame {
     fn download(&mut self, path: String, into: u32) -> Answer<()> {
         self.need(READ)?;
         let mut transaction = self.call.transaction.lock();
-        require!(
-            is_project_file(&path, &mut transaction)?,
-            "{path} is not one of the project's files"
-        );
+        if !self.project_files.contains(&path) {
+            self.project_files = project_files(&mut transaction)?;
+        }
+        require!(self.project_files.contains(&path), "{path} is not one of the project's files");
         let fetch = |file: &mut (dyn std::io::Write + Send)| {
             transaction.ask(vec![], |connection| connection.engine().fetch(&path, file))
         };
@@ -162,10 +164,13 @@ fn upload(file: &File, transaction: &mut Transaction) -> Result<String> {
     })
 }
 
-fn is_project_file(path: &str, transaction: &mut Transaction) -> Result<bool> {
+fn project_files(transaction: &mut Transaction) -> Result<HashSet<String>> {
     let listing = transaction.run_one(Op::Query(Query::ProjectFiles))?;
-    let path = Value::from(path);
-    Ok(items(field(&listing, "files")).iter().any(|file| *field(file, "path") == path))
+    let path = |file| match field(file, "path") {
+        Value::Text(path) => Some(path.clone()),
+        _ => None,
+    };
+    Ok(items(field(&listing, "files")).iter().filter_map(path).collect())
 }
 
 fn to_json(values: &impl serde::Serialize) -> String {

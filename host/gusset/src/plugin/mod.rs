@@ -10,6 +10,7 @@ mod imports;
 pub mod manifest;
 mod runtime;
 mod schema;
+mod ticker;
 
 use anyhow::ensure;
 pub use code::{Code, Source, read_limited};

@@ -3,9 +3,7 @@
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
     path::PathBuf,
-    sync::{Arc, OnceLock},
-    thread::{self, Thread},
-    time::{Duration, Instant},
+    sync::OnceLock,
 };
 
 use wasmtime::{
@@ -13,14 +11,15 @@ use wasmtime::{
     component::{Component, HasSelf, Linker},
 };
 
-use super::{Code, Imports, cache::Cache};
+use super::{
+    Code, Imports,
+    cache::Cache,
+    ticker::{TICK, Ticker},
+};
 use crate::{
     capability::{self, Frame, PluginPre},
     failure::{Failure, Result, failure},
 };
-
-const TICK: Duration = Duration::from_millis(10);
-const QUIET: Duration = Duration::from_secs(1);
 
 pub struct Runtime {
     pub(super) cache: Cache,
@@ -30,9 +29,7 @@ pub struct Runtime {
 
 struct Started {
     linker: Linker<Frame>,
-    ticker: Thread,
-    /// Cloned by each running call. The ticker sleeps while there is none.
-    running: Arc<()>,
+    ticker: Ticker,
 }
 
 impl Runtime {
@@ -55,9 +52,8 @@ impl Runtime {
                 return (Err(message.into()), frame);
             }
         };
-        let Started { linker, ticker, running } = self.started();
-        let _running = running.clone();
-        ticker.unpark();
+        let Started { linker, ticker } = self.started();
+        let _awake = ticker.keep_awake();
         let mut store = Store::new(linker.engine(), frame);
         store.limiter(|frame| &mut frame.memory);
         store.set_epoch_deadline(1);
@@ -73,11 +69,11 @@ impl Runtime {
 
     pub fn link<'a>(&self, code: &'a Code) -> Result<&'a PluginPre<Frame>> {
         let linked = code.linked.get_or_init(|| {
-            let Started { linker, ticker, .. } = self.started();
+            let Started { linker, ticker } = self.started();
+            // Afterwards it gives back the compiler's memory.
+            let _awake = ticker.keep_awake();
             let (engine, mut linker) = (linker.engine(), linker.clone());
             let component = self.compiled(engine, code)?;
-            // It gives back the compiler's memory.
-            ticker.unpark();
             Imports::of(&component).check_version()?;
             if component.component_type().imports(engine).any(|it| it.0.starts_with("wasi:")) {
                 Frame::link_wasi(&mut linker).expect("WASI is linked once");
@@ -124,45 +120,10 @@ impl Runtime {
             let mut linker = Linker::new(&engine);
             capability::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |frame| frame)
                 .expect("each interface is linked once");
-            let running = Arc::new(());
-            let calls = running.clone();
-            let ticker = thread::spawn(move || {
-                loop {
-                    thread::sleep(TICK);
-                    engine.increment_epoch();
-                    if Arc::strong_count(&calls) <= 2 {
-                        rest();
-                    }
-                }
-            });
-            Started { linker, ticker: ticker.thread().clone(), running }
+            Started { linker, ticker: Ticker::start(engine) }
         })
     }
 }
-
-/// Sleeps until the next call. If none comes soon, freed memory goes back to the system.
-fn rest() {
-    let began = Instant::now();
-    thread::park_timeout(QUIET);
-    if began.elapsed() >= QUIET {
-        trim_heap();
-        thread::park();
-    }
-}
-
-/// glibc would keep what the compiler or a large model once took.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[allow(unsafe_code)]
-fn trim_heap() {
-    unsafe extern "C" {
-        safe fn malloc_trim(kept_bytes: usize) -> std::ffi::c_int;
-    }
-    malloc_trim(0);
-}
-
-/// Other heaps, such as Windows's, shrink by themselves.
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn trim_heap() {}
 
 fn stopped(frame: &Frame, trap: &wasmtime::Error) -> Failure {
     let cause = match (&frame.panic, trap.downcast_ref::<Trap>()) {

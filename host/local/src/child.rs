@@ -47,7 +47,7 @@ pub fn run(
         }
         // Its end is noticed within a hundredth of the time that it took.
         let pause = started.elapsed() / 100;
-        thread::sleep(pause.clamp(Duration::from_millis(1), Duration::from_millis(10)));
+        thread::sleep(pause.clamp(Duration::from_millis(1), Duration::from_millis(100)));
     };
     Ok(Finished { status, log: read_text(log)? })
 }

@@ -32,17 +32,25 @@ pub struct Msh {
 const TYPES: [u32; 4] = [15, 8, 9, 11];
 pub const NODES: [usize; 4] = [1, 3, 6, 10];
 
+const UNREADABLE: &str = "Gmsh wrote a mesh file that cannot be read";
+
 pub fn parse(text: &str) -> Result<Msh> {
+    let mut msh = parse_cells(text)?;
+    let names = section(text, "PhysicalNames").unwrap_or_default();
+    msh.names = names.lines().filter_map(name).collect();
+    Words::of(text, "Entities").and_then(|words| msh.read_outlines(words)).context(UNREADABLE)?;
+    Ok(msh)
+}
+
+/// Without names and outlines, which cover the whole model however little of it was meshed.
+pub fn parse_cells(text: &str) -> Result<Msh> {
     let read = || {
         let mut msh = Msh::default();
-        let names = section(text, "PhysicalNames").unwrap_or_default();
-        msh.names = names.lines().filter_map(name).collect();
-        msh.read_outlines(Words::of(text, "Entities")?)?;
         let positions = msh.read_nodes(Words::of(text, "Nodes")?)?;
         msh.read_cells(Words::of(text, "Elements")?, &positions)?;
         anyhow::Ok(msh)
     };
-    read().context("Gmsh wrote a mesh file that cannot be read")
+    read().context(UNREADABLE)
 }
 
 fn section<'a>(text: &'a str, name: &str) -> Option<&'a str> {

@@ -25,7 +25,7 @@ pub struct Mesher<'a> {
 impl Mesher<'_> {
     pub fn edges(&self, bodies: &[&Entity], settings: &str) -> Result<Msh> {
         let script = format!("{settings}{}Mesh 1;\nSave \"edges.msh\";", self.only(bodies));
-        msh::parse(&gmsh::run(self.step, &script, self.control)?.text("edges.msh")?)
+        msh::parse_cells(&gmsh::run(self.step, &script, self.control)?.text("edges.msh")?)
     }
 
     /// In the order of the bodies.
@@ -51,7 +51,7 @@ impl Mesher<'_> {
         let script = settings.to_owned() + &Vec::from_iter(scripts).join("Delete Meshes;\n");
         let (output, mut pieces) = (gmsh::run(self.step, &script, self.control)?, Vec::new());
         for (number, batch) in batches() {
-            let msh = msh::parse(&output.text(&format!("{number}.msh"))?)?;
+            let msh = msh::parse_cells(&output.text(&format!("{number}.msh"))?)?;
             for body in batch {
                 pieces.push(Piece::cut(&msh, self.shape, body)?);
             }

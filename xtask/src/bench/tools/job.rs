@@ -146,6 +146,7 @@ fn server(folder: &Path) -> Result<Command> {
         .arg(format!(r#""{}" -c "{SOLVER}""#, python.display()))
         .env("MECHANICAL_MCP_ENABLE_SCRIPT", "1")
         .envs(["MECHANICAL_MCP_MAX_EXPORT_NODES", "MECHANICAL_MCP_MAX_NODES"].map(|it| (it, "2e6")))
+        .envs(["EXPORT", "LINEARIZE"].map(|it| (format!("MECHANICAL_MCP_{it}_TIMEOUT_S"), "3600")))
         .env("GUSSET_PYTHON", python)
         .env("GUSSET_ACP_SERVER", debug_binary("acp_standin")?)
         .env("AWP_ROOT991", release);

@@ -23,10 +23,13 @@ mod walk;
 
 pub use report::{FileRead, Finding, Place, Report, Solve};
 
+/// A fuzzer would spend all its time in the first endless loop that it finds.
+#[allow(unexpected_cfgs)]
+const SCALE: usize = if cfg!(fuzzing) { 200 } else { 1_000_000 };
 /// Of one loop. Further turns are checked together, with the values they change unknown.
-pub const MAX_TURNS: usize = 1_000_000;
+pub const MAX_TURNS: usize = SCALE;
 /// Run beyond the length of the files themselves. After that, loops are checked in the same way.
-pub const MAX_STATEMENTS: usize = 5_000_000;
+pub const MAX_STATEMENTS: usize = 5 * SCALE;
 /// MAPDL's own limit, for files and macros and again for loops.
 pub const MAX_NESTING: usize = 20;
 

@@ -25,7 +25,8 @@ use crate::{
 };
 
 const CALLS: usize = 100_000;
-const WARM_UP: usize = CALLS / 10;
+/// The HTTP front keeps each answer for a minute, so that a client can resume a broken stream.
+const WARM_UP: Duration = Duration::from_secs(75);
 const CLIENTS: usize = 8;
 /// A call that takes longer counts as a hang.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -64,7 +65,7 @@ pub fn run() -> Result<()> {
         let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(call)).collect();
         for turn in (0..).take_while(|_| !clients.iter().all(|client| client.is_finished())) {
             standin.command(&fault(turn))?;
-            if tally.calls.load(Relaxed) >= WARM_UP {
+            if began.elapsed() >= WARM_UP {
                 warm.get_or_insert_with(memory);
             }
             thread::sleep(FAULT_EVERY);
@@ -120,7 +121,7 @@ impl Client<'_> {
         static TURN: AtomicUsize = AtomicUsize::new(1);
         while self.tally.calls.load(Relaxed) < CALLS {
             let turn = TURN.fetch_add(1, Relaxed);
-            if turn.is_multiple_of(40) {
+            if turn.is_multiple_of(100) {
                 self.add_force_and_count_it(turn)?;
                 continue;
             }
@@ -138,7 +139,7 @@ impl Client<'_> {
     fn add_force_and_count_it(&mut self, newtons: usize) -> Result<()> {
         let force = json!({ "box_mm": "0,0,,,,", "fx_n": newtons, "if_exists": "add" });
         let reply = self.call("add_force", force)?;
-        let found = self.forces_of(newtons)?;
+        let mut found = self.forces_of(newtons)?;
         let Tally { applied, rolled_back, unknown, good_but_refused, .. } = self.tally;
         let (outcome, allowed) = if reply["ok"] == true {
             (applied, 1..=1)
@@ -149,8 +150,11 @@ impl Client<'_> {
         };
         outcome.fetch_add(1, Relaxed);
         ensure!(allowed.contains(&found.len()), "the model holds {found:?} after {reply}");
-        for id in found {
-            self.call("delete_object", json!({ "object_id": id }))?;
+        // A fault can strike the deletion too, and the model must not grow.
+        while let Some(id) = found.pop() {
+            if self.call("delete_object", json!({ "object_id": id }))?["ok"] == false {
+                found = self.forces_of(newtons)?;
+            }
         }
         Ok(())
     }
@@ -171,7 +175,7 @@ impl Client<'_> {
 
     fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
         let number = self.tally.calls.fetch_add(1, Relaxed);
-        if number.is_multiple_of(WARM_UP) {
+        if number.is_multiple_of(CALLS / 10) {
             eprintln!("{number} calls made");
         }
         let (reply, _) = self.mcp.try_call(tool, arguments)?;
@@ -186,22 +190,22 @@ impl Client<'_> {
 
 /// A tool, its arguments, and whether it must be refused.
 fn pick(turn: usize) -> (&'static str, Value, bool) {
-    match (turn % 2000, turn % 40) {
+    match (turn % 2000, turn % 100) {
         (1, _) => {
             ("export_journal", json!({ "output_path": "journal.py", "overwrite": true }), false)
         }
-        (41, _) => ("screenshot", json!({}), false),
-        (81, _) => ("run_python_code", json!({ "code": "print(1)" }), false),
-        (121, _) => ("run_python_code", json!({ "code": "import os; os._exit(1)" }), true),
+        (101, _) => ("screenshot", json!({}), false),
+        (201, _) => ("run_python_code", json!({ "code": "print(1)" }), false),
+        (301, _) => ("run_python_code", json!({ "code": "import os; os._exit(1)" }), true),
         (_, 2) => ("list_geometry", json!({}), false),
         (_, 3) => ("get_solve_status", json!({}), false),
         (_, 4) => ("check_mechanical_connection", json!({}), false),
         (_, 5) => ("add_force", json!({ "box_mm": "99,99,,,,", "fx_n": 1 }), true),
         (_, 6) => ("check_mechanical_status", json!({}), false),
-        (_, 7..12) => ("add_pressure", json!({ "magnitude_pa": "NaN" }), true),
-        (_, 12..16) => ("import_geometry", json!({ "path": "../outside.step" }), true),
-        (_, 16..19) => ("no_such_tool", json!({}), true),
-        (_, 19..24) => ("linearize_path", json!({ "nodal_file": "absent.json" }), true),
+        (_, 7..20) => ("add_pressure", json!({ "magnitude_pa": "NaN" }), true),
+        (_, 20..32) => ("import_geometry", json!({ "path": "../outside.step" }), true),
+        (_, 32..40) => ("no_such_tool", json!({}), true),
+        (_, 40..52) => ("linearize_path", json!({ "nodal_file": "absent.json" }), true),
         _ => ("get_guidelines_for", json!({ "content": "meshing" }), false),
     }
 }

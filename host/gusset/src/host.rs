@@ -127,7 +127,7 @@ impl Host {
     pub fn warm_up(&self) {
         self.redactor();
         for plugin in &self.catalog.plugins {
-            self.runtime.link(&plugin.code).ok();
+            self.runtime.compile_ahead(&plugin.code);
         }
     }
 

@@ -31,7 +31,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<commands::Command>,
     #[command(flatten)]
-    serve: mcp::Serve,
+    serve: gusset_mcp::Serve,
     #[command(flatten)]
     settings: settings::Settings,
 }
@@ -54,7 +54,7 @@ fn run(Cli { command, serve, settings }: Cli) -> anyhow::Result<()> {
     }
     let host = host::Host::new(settings)?;
     host.session.start()?;
-    let served = serve.run(&host);
+    let served = mcp::serve(&host, serve);
     host.exit();
     served
 }

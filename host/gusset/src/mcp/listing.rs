@@ -1,4 +1,5 @@
-//! The tool list. In compact mode two tools of the front's own reach those that it leaves out.
+//! The lists of tools and prompts. In compact mode two tools of the front's own reach those that
+//! it leaves out.
 
 use std::sync::LazyLock;
 
@@ -36,6 +37,22 @@ pub fn tools(host: &Host) -> Vec<Json> {
         listed[room]["description"] = format!("{usual} Often needed: {names}.").into();
     }
     listed
+}
+
+pub fn prompts(host: &Host) -> Vec<Json> {
+    let prompts = host.catalog.offered(Kind::Prompt).map(|offer| {
+        let entry = offer.entry();
+        let arguments = entry.schema.properties.iter().map(|(name, field)| {
+            json!({ "name": name, "description": field.description, "required": entry.schema.required.contains(name) })
+        });
+        json!({
+            "name": entry.name,
+            "title": entry.title,
+            "description": entry.description,
+            "arguments": arguments.collect::<Json>(),
+        })
+    });
+    prompts.collect()
 }
 
 fn describe(tool: &Entry) -> Json {

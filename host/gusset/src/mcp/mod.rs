@@ -1,81 +1,98 @@
-//! The MCP front. Nothing outside this folder knows the protocol.
+//! Offers the host's tools, prompts and resources to MCP clients.
 
-mod handler;
-mod http;
 pub mod listing;
 mod resources;
 
 use std::{sync::Arc, thread, time::Duration};
 
-use clap::Args;
-use handler::Handler;
-pub use http::TOKEN_VARIABLE;
-use rmcp::{ServiceExt, service::ServerInitializeError};
+use gusset_mcp::{Call, List, Resource, Serve, Server, ToolReply};
+use listing::{CALL_TOOL, FIND_TOOLS};
+use serde_json::Value as Json;
+use tokio::sync::watch;
 
-use crate::host::Host;
+use crate::{call::Ended, caller::Caller, host::Host, plugin::manifest::Kind};
 
 /// Lets the first tool list go out before the compiler takes the cores.
 const WARM_UP_DELAY: Duration = Duration::from_millis(30);
 
-#[derive(Args, Debug)]
-pub struct Serve {
-    /// How clients connect
-    #[arg(long, default_value = "stdio", value_parser = ["stdio", "http"])]
-    transport: String,
-    #[command(flatten)]
-    http: http::Http,
+const INSTRUCTIONS: &str = "Gusset drives finite-element work. Start with connect_to_mechanical or \
+    launch_mechanical (engine=local needs no licence). Each reply is JSON with `ok`; a failed call \
+    is rolled back and its `error` names the next step. Parameter names carry their units. \
+    A scope is one of named_selection, entity_ids (from list_geometry) or box_mm, which is \
+    `xmin,xmax,ymin,ymax,zmin,zmax`, tests centroids, and leaves a blank side open. \
+    get_guidelines_for explains each stage.";
+
+pub fn serve(host: &Arc<Host>, serve: Serve) -> anyhow::Result<()> {
+    let background = host.clone();
+    thread::spawn(move || {
+        thread::sleep(WARM_UP_DELAY);
+        background.warm_up();
+    });
+    serve.run(Arc::new(Served(host.clone())), crate::STACK_SIZE)
 }
 
-impl Serve {
-    pub fn run(self, host: &Arc<Host>) -> anyhow::Result<()> {
-        let background = host.clone();
-        thread::spawn(move || {
-            thread::sleep(WARM_UP_DELAY);
-            background.warm_up();
-        });
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .thread_stack_size(crate::STACK_SIZE)
-            .build()?;
-        let served = runtime.block_on(async {
-            let handler = Handler::new(host.clone());
-            let serve = async {
-                if self.transport == "http" {
-                    self.http.serve(handler).await
-                } else {
-                    stdio(handler).await
-                }
-            };
-            tokio::select! {
-                served = serve => served,
-                () = terminated() => Ok(()),
-            }
-        });
-        runtime.shutdown_background();
-        served
+struct Served(Arc<Host>);
+
+impl Server for Served {
+    fn instructions(&self) -> &str {
+        INSTRUCTIONS
+    }
+
+    fn list(&self, list: List) -> Vec<Json> {
+        match list {
+            List::Tools => listing::tools(&self.0),
+            List::Prompts => listing::prompts(&self.0),
+            List::Resources => resources::fixed(&self.0).collect(),
+            List::ResourceTemplates => resources::templates(&self.0).collect(),
+        }
+    }
+
+    fn tool_changes(&self) -> Option<watch::Receiver<bool>> {
+        let session = &self.0.session;
+        session.settings.dynamic_tools.then(|| session.available.subscribe())
+    }
+
+    fn call(&self, on_progress: Box<dyn Fn(&str) + Send + Sync>) -> Arc<dyn Call> {
+        let caller = Caller::new(Some(self.0.session.settings.call_budget), on_progress);
+        Arc::new(Request { host: self.0.clone(), caller: Arc::new(caller) })
     }
 }
 
-async fn stdio(handler: Handler) -> anyhow::Result<()> {
-    match handler.serve(rmcp::transport::io::stdio_pipes()).await {
-        // Clients start a server only to see that it starts.
-        Err(ServerInitializeError::ConnectionClosed(_)) => {}
-        running => drop(running?.waiting().await?),
-    }
-    Ok(())
+struct Request {
+    host: Arc<Host>,
+    caller: Arc<Caller>,
 }
 
-#[cfg(unix)]
-async fn terminated() {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate()).expect("a runtime with signals");
-    tokio::select! {
-        _ = terminate.recv() => {}
-        _ = tokio::signal::ctrl_c() => {}
+impl Call for Request {
+    fn tool(&self, name: &str, arguments: Json) -> ToolReply {
+        let (host, caller) = (&self.host, self.caller.clone());
+        let direct = |result| host.reply(Ended::before_any_call(result));
+        let reply = match (name, host.session.settings.compact) {
+            (FIND_TOOLS, true) => direct(listing::find(host, arguments)),
+            (CALL_TOOL, true) => match listing::forwarded(arguments) {
+                Ok((name, arguments)) => host.call_tool(&name, arguments, caller),
+                Err(failure) => direct(Err(failure)),
+            },
+            _ => host.call_tool(name, arguments, caller),
+        };
+        ToolReply {
+            is_ok: reply.is_ok(),
+            text: reply.body.to_string(),
+            images: reply.images.into_iter().map(|image| (image.mime_type, image.data)).collect(),
+        }
     }
-}
 
-#[cfg(windows)]
-async fn terminated() {
-    tokio::signal::ctrl_c().await.ok();
+    fn prompt(&self, name: &str, arguments: Json) -> Result<String, String> {
+        self.host.text(Kind::Prompt, name, arguments, self.caller.clone())
+    }
+
+    fn resource(&self, uri: &str) -> Option<Result<Resource, String>> {
+        let (entry, arguments) = resources::find(&self.host, uri)?;
+        let text = self.host.text(Kind::Resource, &entry.uri, arguments, self.caller.clone());
+        Some(text.map(|text| Resource { mime_type: entry.mime_type.clone(), text }))
+    }
+
+    fn cancel(&self) {
+        self.caller.cancel();
+    }
 }

@@ -86,16 +86,26 @@ impl Runtime {
         linked.as_ref().map_err(Failure::clone)
     }
 
+    /// Loading a compiled plugin is quick, so one that is never called need not take memory.
+    pub fn compile_ahead(&self, code: &Code) {
+        if !self.compiled_path(code).exists() {
+            self.link(code).ok();
+        }
+    }
+
     pub fn imports(&self, code: &Code) -> Result<Imports> {
         Ok(Imports::of(self.link(code)?.instance_pre().component()))
     }
 
+    fn compiled_path(&self, code: &Code) -> PathBuf {
+        let mut settings = DefaultHasher::new();
+        self.started().linker.engine().precompile_compatibility_hash().hash(&mut settings);
+        self.cache.0.join(format!("{}-{:016x}.compiled", code.sha256, settings.finish()))
+    }
+
     #[allow(unsafe_code)]
     fn compiled(&self, engine: &Engine, code: &Code) -> Result<Component> {
-        let mut settings = DefaultHasher::new();
-        engine.precompile_compatibility_hash().hash(&mut settings);
-        let path =
-            self.cache.0.join(format!("{}-{:016x}.compiled", code.sha256, settings.finish()));
+        let path = self.compiled_path(code);
         // SAFETY: only this function writes the file, whole, in a folder that no plugin reaches.
         let cached = || unsafe { Component::deserialize_file(engine, &path) };
         if let Ok(component) = cached() {

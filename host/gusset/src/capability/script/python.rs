@@ -120,7 +120,7 @@ impl Worker {
             ("MPLBACKEND", "Agg"),
             ("PYVISTA_OFF_SCREEN", "true"),
         ]);
-        command.env_remove(crate::mcp::TOKEN_VARIABLE);
+        command.env_remove(gusset_mcp::TOKEN_VARIABLE);
         let process = Leashed::start(&mut command)
             .map_err(|cause| failure!("Python could not be started ({cause}). Check {VARIABLE}"))?;
         Ok(Self { process, folder })

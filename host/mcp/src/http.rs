@@ -18,7 +18,7 @@ use rmcp::transport::streamable_http_server::{
 use subtle::ConstantTimeEq;
 use tower_http::cors::{AllowHeaders, AllowMethods, CorsLayer};
 
-use super::handler::Handler;
+use crate::handler::Handler;
 
 pub const TOKEN_VARIABLE: &str = "GUSSET_HTTP_TOKEN";
 const MIN_TOKEN: usize = 16;
@@ -40,7 +40,7 @@ pub struct Http {
 }
 
 impl Http {
-    pub(super) async fn serve(&self, handler: Handler) -> anyhow::Result<()> {
+    pub(crate) async fn serve(&self, handler: Handler) -> anyhow::Result<()> {
         let (token, generated) = token()?;
         let listener = (tokio::net::TcpListener::bind((self.http_host.as_str(), self.http_port))
             .await)

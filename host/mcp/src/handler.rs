@@ -1,4 +1,4 @@
-//! Turns MCP requests into calls of the host.
+//! Turns MCP requests into calls of the server.
 
 use std::sync::Arc;
 
@@ -18,49 +18,26 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 use tokio::sync::mpsc;
 
-use super::{
-    listing::{self, CALL_TOOL, FIND_TOOLS},
-    resources,
-};
-use crate::{
-    call::Ended,
-    caller::Caller,
-    host::{Host, Reply},
-    plugin::manifest::Kind,
-};
-
-const INSTRUCTIONS: &str = "Gusset drives finite-element work. Start with connect_to_mechanical or \
-    launch_mechanical (engine=local needs no licence). Each reply is JSON with `ok`; a failed call \
-    is rolled back and its `error` names the next step. Parameter names carry their units. \
-    A scope is one of named_selection, entity_ids (from list_geometry) or box_mm, which is \
-    `xmin,xmax,ymin,ymax,zmin,zmax`, tests centroids, and leaves a blank side open. \
-    get_guidelines_for explains each stage.";
+use crate::{Call, List, Resource, Server, ToolReply};
 
 type Context = RequestContext<RoleServer>;
 
 #[derive(Clone)]
 pub struct Handler {
-    host: Arc<Host>,
+    pub server: Arc<dyn Server>,
 }
 
 impl Handler {
-    pub fn new(host: Arc<Host>) -> Self {
-        Self { host }
-    }
-
     /// Runs a call on a thread of its own, passing progress out and cancellation in.
     async fn run<T: Send + 'static>(
         &self,
         context: &Context,
-        call: impl FnOnce(&Arc<Host>, Arc<Caller>) -> T + Send + 'static,
+        work: impl FnOnce(&dyn Call) -> T + Send + 'static,
     ) -> Result<T, ErrorData> {
         let (sender, mut messages) = mpsc::unbounded_channel();
-        let budget = Some(self.host.session.settings.call_budget);
-        let caller =
-            Arc::new(Caller::new(budget, move |message| drop(sender.send(message.to_owned()))));
-        let _cancel_when_abandoned = CancelOnDrop(caller.clone());
-        let host = self.host.clone();
-        let mut running = tokio::task::spawn_blocking(move || call(&host, caller));
+        let call = self.server.call(Box::new(move |message| drop(sender.send(message.to_owned()))));
+        let _cancel_when_abandoned = CancelOnDrop(call.clone());
+        let mut running = tokio::task::spawn_blocking(move || work(&*call));
         let mut step = 0.0;
         loop {
             tokio::select! {
@@ -78,20 +55,12 @@ impl Handler {
         }
     }
 
-    async fn text(
-        &self,
-        kind: Kind,
-        key: String,
-        arguments: Json,
-        context: &Context,
-    ) -> Result<String, ErrorData> {
-        let text =
-            self.run(context, move |host, caller| host.text(kind, &key, arguments, caller)).await?;
-        text.map_err(|message| ErrorData::invalid_params(message, None))
+    fn list<T: DeserializeOwned>(&self, list: List) -> Vec<T> {
+        self.server.list(list).into_iter().map(model).collect()
     }
 }
 
-struct CancelOnDrop(Arc<Caller>);
+struct CancelOnDrop(Arc<dyn Call>);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
@@ -102,12 +71,12 @@ impl Drop for CancelOnDrop {
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let mut info = ServerConfig::default();
-        let dynamic = self.host.session.settings.dynamic_tools;
+        let dynamic = self.server.tool_changes().is_some();
         let tools = if dynamic { json!({ "listChanged": true }) } else { json!({}) };
         info.capabilities =
             model(json!({ "tools": tools, "prompts": {}, "resources": {}, "completions": {} }));
         info.server_info = model(json!({ "name": "gusset", "version": env!("CARGO_PKG_VERSION") }));
-        info.instructions = Some(INSTRUCTIONS.into());
+        info.instructions = Some(self.server.instructions().into());
         info
     }
 
@@ -116,9 +85,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            listing::tools(&self.host).into_iter().map(model).collect(),
-        ))
+        Ok(ListToolsResult::with_all_items(self.list(List::Tools)))
     }
 
     async fn call_tool(
@@ -127,21 +94,14 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default().into();
-        let reply = self
-            .run(&context, move |host, caller| dispatch(host, &request.name, arguments, caller))
-            .await?;
-        let images = reply
-            .images
+        let ToolReply { is_ok, text, images } =
+            self.run(&context, move |call| call.tool(&request.name, arguments)).await?;
+        let images = images
             .iter()
-            .map(|image| ContentBlock::image(STANDARD.encode(&image.data), &image.mime_type));
-        let content =
-            [ContentBlock::text(reply.body.to_string())].into_iter().chain(images).collect();
-        Ok(if reply.is_ok() {
-            CallToolResult::success(content)
-        } else {
-            CallToolResult::error(content)
-        }
-        .into())
+            .map(|(mime_type, data)| ContentBlock::image(STANDARD.encode(data), mime_type));
+        let content = [ContentBlock::text(text)].into_iter().chain(images).collect();
+        Ok(if is_ok { CallToolResult::success(content) } else { CallToolResult::error(content) }
+            .into())
     }
 
     async fn list_prompts(
@@ -149,19 +109,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListPromptsResult, ErrorData> {
-        let prompts = self.host.catalog.offered(Kind::Prompt).map(|offer| {
-            let entry = offer.entry();
-            let arguments = entry.schema.properties.iter().map(|(name, field)| {
-                json!({ "name": name, "description": field.description, "required": entry.schema.required.contains(name) })
-            });
-            model(json!({
-                "name": entry.name,
-                "title": entry.title,
-                "description": entry.description,
-                "arguments": arguments.collect::<Json>(),
-            }))
-        });
-        Ok(ListPromptsResult::with_all_items(prompts.collect()))
+        Ok(ListPromptsResult::with_all_items(self.list(List::Prompts)))
     }
 
     async fn get_prompt(
@@ -170,7 +118,10 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default().into();
-        let text = self.text(Kind::Prompt, request.name, arguments, &context).await?;
+        let text = self
+            .run(&context, move |call| call.prompt(&request.name, arguments))
+            .await?
+            .map_err(refused)?;
         let message = json!({ "role": "user", "content": { "type": "text", "text": text } });
         Ok(GetPromptResult::new(vec![model(message)]).into())
     }
@@ -180,7 +131,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::with_all_items(resources::fixed(&self.host).map(model).collect()))
+        Ok(ListResourcesResult::with_all_items(self.list(List::Resources)))
     }
 
     async fn list_resource_templates(
@@ -188,8 +139,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
-        let templates = resources::templates(&self.host).map(model);
-        Ok(ListResourceTemplatesResult::with_all_items(templates.collect()))
+        Ok(ListResourceTemplatesResult::with_all_items(self.list(List::ResourceTemplates)))
     }
 
     async fn read_resource(
@@ -198,19 +148,20 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let missing = || format!("there is no resource {:.200}", request.uri);
-        let (entry, arguments) = resources::find(&self.host, &request.uri)
-            .ok_or_else(|| ErrorData::resource_not_found(missing(), None))?;
-        let text = self.text(Kind::Resource, entry.uri.clone(), arguments, &context).await?;
-        let contents = json!({ "uri": request.uri, "mimeType": entry.mime_type, "text": text });
+        let uri = request.uri.clone();
+        let found = self.run(&context, move |call| call.resource(&uri)).await?;
+        let Resource { mime_type, text } = found
+            .ok_or_else(|| ErrorData::resource_not_found(missing(), None))?
+            .map_err(refused)?;
+        let contents = json!({ "uri": request.uri, "mimeType": mime_type, "text": text });
         Ok(ReadResourceResult::new(vec![model(contents)]).into())
     }
 
     /// Revisions with a handshake hear of list changes unasked.
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        if self.host.session.settings.dynamic_tools {
-            let mut available = self.host.session.available.subscribe();
+        if let Some(mut changes) = self.server.tool_changes() {
             tokio::spawn(async move {
-                while available.changed().await.is_ok()
+                while changes.changed().await.is_ok()
                     && context.peer.notify_tool_list_changed().await.is_ok()
                 {}
             });
@@ -225,26 +176,21 @@ impl ServerHandler for Handler {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut available = self.host.session.available.subscribe();
+        let Some(mut changes) = self.server.tool_changes() else {
+            context.cancelled().await;
+            return Ok(());
+        };
         loop {
             tokio::select! {
                 () = context.cancelled() => return Ok(()),
-                Ok(()) = available.changed() => drop(context.sink().notify_tool_list_changed().await),
+                Ok(()) = changes.changed() => drop(context.sink().notify_tool_list_changed().await),
             }
         }
     }
 }
 
-fn dispatch(host: &Arc<Host>, name: &str, arguments: Json, caller: Arc<Caller>) -> Reply {
-    let direct = |result| host.reply(Ended::before_any_call(result));
-    match (name, host.session.settings.compact) {
-        (FIND_TOOLS, true) => direct(listing::find(host, arguments)),
-        (CALL_TOOL, true) => match listing::forwarded(arguments) {
-            Ok((name, arguments)) => host.call_tool(&name, arguments, caller),
-            Err(failure) => direct(Err(failure)),
-        },
-        _ => host.call_tool(name, arguments, caller),
-    }
+fn refused(message: String) -> ErrorData {
+    ErrorData::invalid_params(message, None)
 }
 
 /// Builds one of rmcp's types from its wire form, which reads better than its builders.

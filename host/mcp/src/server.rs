@@ -1,0 +1,49 @@
+//! What the protocol asks of the program behind it.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use tokio::sync::watch;
+
+pub enum List {
+    Tools,
+    Prompts,
+    Resources,
+    ResourceTemplates,
+}
+
+pub trait Server: Send + Sync {
+    fn instructions(&self) -> &str;
+
+    /// Each item in MCP's wire form.
+    fn list(&self, list: List) -> Vec<Json>;
+
+    /// Changes with the list of tools. A fixed list has none.
+    fn tool_changes(&self) -> Option<watch::Receiver<bool>>;
+
+    fn call(&self, on_progress: Box<dyn Fn(&str) + Send + Sync>) -> Arc<dyn Call>;
+}
+
+/// One request. It may block until it is cancelled.
+pub trait Call: Send + Sync {
+    fn tool(&self, name: &str, arguments: Json) -> ToolReply;
+
+    fn prompt(&self, name: &str, arguments: Json) -> Result<String, String>;
+
+    /// None if there is no such resource.
+    fn resource(&self, uri: &str) -> Option<Result<Resource, String>>;
+
+    fn cancel(&self);
+}
+
+pub struct ToolReply {
+    pub is_ok: bool,
+    pub text: String,
+    /// The MIME type and the bytes of each.
+    pub images: Vec<(String, Vec<u8>)>,
+}
+
+pub struct Resource {
+    pub mime_type: String,
+    pub text: String,
+}

@@ -5,6 +5,7 @@ use std::{
     io,
     path::Path,
     process::{Child, Command, ExitStatus, Stdio},
+    sync::atomic::{AtomicUsize, Ordering},
     thread,
     time::{Duration, Instant},
 };
@@ -54,13 +55,36 @@ pub fn run(
 
 /// A file that a program wrote, which may quote names in any encoding.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    let text = String::from_utf8(fs::read(path)?);
-    Ok(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
 }
 
 /// How many a mesh or a solve may use.
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from).min(8)
+}
+
+/// Works through the jobs on all cores, and starts none after a failure. The order is kept.
+pub fn side_by_side<J: Sync, T: Send>(
+    jobs: &[J],
+    work: impl Fn(&J) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        let mut done = Vec::new();
+        while let at = next.fetch_add(1, Ordering::Relaxed)
+            && let Some(job) = jobs.get(at)
+        {
+            let outcome = work(job).inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed));
+            done.push((at, outcome));
+        }
+        done
+    };
+    let mut done: Vec<_> = thread::scope(|scope| {
+        let workers: Vec<_> = (0..cores().min(jobs.len())).map(|_| scope.spawn(worker)).collect();
+        workers.into_iter().flat_map(|it| it.join().expect("a job does not panic")).collect()
+    });
+    done.sort_by_key(|(at, _)| *at);
+    done.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
 /// The versions of Gmsh and CalculiX, or what is missing and how to get it.

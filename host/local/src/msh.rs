@@ -21,7 +21,6 @@ pub struct Outline {
 
 #[derive(Default)]
 pub struct Msh {
-    pub names: BTreeMap<Key, String>,
     pub outlines: BTreeMap<Key, Outline>,
     pub points: Vec<V3>,
     /// The second-order simplices of each entity end to end, as positions in `points`.
@@ -36,13 +35,11 @@ const UNREADABLE: &str = "Gmsh wrote a mesh file that cannot be read";
 
 pub fn parse(text: &str) -> Result<Msh> {
     let mut msh = parse_cells(text)?;
-    let names = section(text, "PhysicalNames").unwrap_or_default();
-    msh.names = names.lines().filter_map(name).collect();
     Words::of(text, "Entities").and_then(|words| msh.read_outlines(words)).context(UNREADABLE)?;
     Ok(msh)
 }
 
-/// Without names and outlines, which cover the whole model however little of it was meshed.
+/// Without the outlines, which cover the whole model however little of it was meshed.
 pub fn parse_cells(text: &str) -> Result<Msh> {
     let read = || {
         let mut msh = Msh::default();
@@ -56,12 +53,6 @@ pub fn parse_cells(text: &str) -> Result<Msh> {
 fn section<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     let (_, rest) = text.split_once(&format!("\n${name}"))?;
     Some(rest.split_once(&format!("\n$End{name}"))?.0)
-}
-
-fn name(line: &str) -> Option<(Key, String)> {
-    let mut parts = line.trim().splitn(3, ' ');
-    let key = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-    Some((key, parts.next()?.strip_prefix('"')?.strip_suffix('"')?.into()))
 }
 
 impl Msh {
@@ -161,7 +152,6 @@ mod tests {
     use super::*;
 
     const EDGE: &str = "$MeshFormat\n4.1 0 8\n$EndMeshFormat\n\
-        $PhysicalNames\n1\n1 7 \"a \"b\" é\"\n$EndPhysicalNames\n\
         $Entities\n1 1 0 0\n1 0 0 0 0\n7 0 0 0 2 0 0 1 7 2 1 -1\n$EndEntities\n\
         $Nodes\n1 3 4 9\n1 7 0 3\n9\n4\n5\n0 0 0\n2 0 0\n1 0 0\n$EndNodes\n\
         $Elements\n1 1 1 1\n1 7 8 1\n1 4 9 5\n$EndElements\n";
@@ -170,7 +160,6 @@ mod tests {
     fn reads_either_line_ending() {
         for text in [EDGE.into(), EDGE.replace('\n', "\r\n")] {
             let msh = parse(&text).unwrap();
-            assert_eq!(msh.names[&(1, 7)], "a \"b\" é");
             assert_eq!(msh.outlines[&(1, 7)].boundary, [1, 1]);
             assert_eq!(msh.cells[&(1, 7)], [1, 0, 2]);
             assert_eq!(msh.points[1], V3::new(2.0, 0.0, 0.0));

@@ -9,8 +9,11 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gusset_engine::Control;
 
-use super::{Entity, Form, Kind, NewBody, Shape, facets::Facets, survey::Survey};
+use super::{
+    BODIES_AT_ONCE, Entity, Form, Kind, NewBody, Shape, facets::Facets, step::Split, survey::Survey,
+};
 use crate::{
+    child,
     math::{Bounds, V3},
     msh::Key,
     store::Store,
@@ -19,7 +22,7 @@ use crate::{
 const MAX_BYTES: u64 = 500 << 20;
 
 pub struct Imported {
-    pub shape: Shape,
+    pub shapes: Vec<Shape>,
     pub bodies: Vec<NewBody>,
     /// How many surface bodies there were beside the solids.
     pub left_out: usize,
@@ -28,34 +31,45 @@ pub struct Imported {
 pub fn import(
     path: &Path,
     two_d: bool,
-    first_id: i64,
+    mut first_id: i64,
     store: &Store,
     control: &Control,
 ) -> Result<Imported> {
     gusset_programs::GMSH.find().map_err(|missing| anyhow!(missing))?;
     let text = step_text(path)?;
-    let step = store.add("step-", &mut text.as_slice())?;
     control.set_stage("Reading the geometry");
-    let survey = Survey::of(&store.path(&step), two_d, control).map_err(|error| {
-        if control.is_cancelled() { error } else { anyhow!("{error:#}. Export the file again") }
+    let keep = |mut file: &[u8]| store.add("step-", &mut file);
+    let steps = match Split::of(&text, BODIES_AT_ONCE)? {
+        Some(split) => split.pieces().map(|piece| keep(&piece)).collect::<Result<_>>()?,
+        None => vec![keep(&text)?],
+    };
+    let surveys = child::side_by_side(&steps, |step| {
+        let survey = Survey::of(&store.path(step), two_d, control).map_err(|error| {
+            if control.is_cancelled() { error } else { anyhow!("{error:#}. Export the file again") }
+        })?;
+        let groups = if two_d { sheets(&survey)? } else { solids(&survey)? };
+        Ok((survey, groups))
     })?;
-    let groups = if two_d { sheets(&survey)? } else { solids(&survey)? };
-    let mut builder =
-        Builder { survey: &survey, first_id, entities: Vec::new(), ids: BTreeMap::new() };
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let mut bodies = Vec::new();
-    for (number, keys) in (1..).zip(&groups) {
-        let fallback =
-            if groups.len() == 1 { stem.to_string() } else { format!("{stem} {number}") };
-        let name = survey.msh.names.get(&keys[0]).and_then(|label| part_name(label));
-        let name = name.map_or(fallback, str::to_owned);
-        let id = builder.body(keys).with_context(|| format!("the body {name:?} is faulty"))?;
-        bodies.push(NewBody { id, name, inertia: survey.inertia(keys[0]) });
+    let is_alone = matches!(surveys.as_slice(), [(_, groups)] if groups.len() == 1);
+    let (mut shapes, mut bodies) = (Vec::new(), Vec::new());
+    for (step, (survey, groups)) in steps.into_iter().zip(surveys) {
+        let mut builder =
+            Builder { survey: &survey, first_id, entities: Vec::new(), ids: BTreeMap::new() };
+        for keys in &groups {
+            let fallback =
+                if is_alone { stem.to_string() } else { format!("{stem} {}", bodies.len() + 1) };
+            let name = survey.names.get(&keys[0]).cloned().unwrap_or(fallback);
+            let id = builder.body(keys).with_context(|| format!("the body {name:?} is faulty"))?;
+            bodies.push(NewBody { id, name, inertia: survey.inertia(keys[0]) });
+        }
+        first_id += builder.entities.len() as i64;
+        shapes.push(Shape { step, two_d, entities: builder.entities });
     }
     // Beside solids, Gmsh drops surface bodies without a word.
     let surfaces = String::from_utf8_lossy(&text).matches("SHELL_BASED_SURFACE_MODEL").count();
     let left_out = if two_d { 0 } else { surfaces };
-    Ok(Imported { shape: Shape { step, two_d, entities: builder.entities }, bodies, left_out })
+    Ok(Imported { shapes, bodies, left_out })
 }
 
 /// The file from its first keyword on, as OpenCASCADE stumbles over a byte-order mark.
@@ -74,20 +88,6 @@ fn step_text(path: &Path) -> Result<Vec<u8>> {
     ensure!(is_whole, "it is cut short. Copy or export it again");
     bytes.drain(..start);
     Ok(bytes)
-}
-
-/// The last meaningful step of a label such as `7/Shapes/Pump/Shaft`.
-fn part_name(label: &str) -> Option<&str> {
-    const MEANINGLESS: [&str; 5] = ["Shapes", "SOLID", "COMPOUND", "SHELL", "FACE"];
-    let means_something = |name: &str| {
-        let made_up = name.starts_with("Open CASCADE") || name.starts_with("=>");
-        !made_up && !MEANINGLESS.contains(&name) && !name.chars().all(|c| c.is_ascii_digit())
-    };
-    // Gmsh joins the labels that one shape has with an ampersand.
-    label
-        .rsplit('/')
-        .map(str::trim)
-        .find(|name| name.split('&').map(str::trim).any(means_something))
 }
 
 fn solids(survey: &Survey) -> Result<Vec<Vec<Key>>> {

@@ -3,6 +3,7 @@
 pub mod facets;
 mod form;
 pub mod import;
+mod step;
 mod survey;
 pub mod touching;
 
@@ -16,6 +17,9 @@ use crate::{
     math::{Bounds, M3, V3},
     msh::Key,
 };
+
+/// Gmsh's time grows with the square of the bodies that it has in hand.
+pub const BODIES_AT_ONCE: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -59,10 +63,10 @@ impl Entity {
     }
 }
 
-/// What one file brought.
+/// What one file brought, or one piece of a file of many bodies.
 #[derive(Serialize, Deserialize)]
 pub struct Shape {
-    /// The stored copy of the file.
+    /// The stored STEP file.
     pub step: String,
     pub two_d: bool,
     /// Their ids are consecutive.

@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, fmt::Write, path::Path};
 use anyhow::{Context, Result, ensure};
 use gusset_engine::Control;
 
-use super::facets::{self, Facets};
+use super::{
+    facets::{self, Facets},
+    step::SLASH,
+};
 use crate::{
     gmsh,
     math::{M3, V3},
@@ -14,9 +17,11 @@ use crate::{
 
 #[derive(Default)]
 pub struct Survey {
-    /// Has the topology, the names and a mesh of the curves.
+    /// Has the topology and a mesh of the curves.
     pub msh: Msh,
     pub facets: BTreeMap<u32, Facets>,
+    /// Of the bodies that have one.
+    pub names: BTreeMap<Key, String>,
     /// The measure, the centroid and, of a volume, the inertia tensor.
     numbers: BTreeMap<Key, Vec<f64>>,
 }
@@ -33,18 +38,24 @@ Save "curves.msh";
 
 impl Survey {
     pub fn of(step: &Path, two_d: bool, control: &Control) -> Result<Self> {
-        let output = gmsh::run_with_names(step, &script(if two_d { 2 } else { 3 }), control)?;
+        let body_dimension = if two_d { 2 } else { 3 };
+        let output = gmsh::run_with_names(step, &script(body_dimension), control)?;
         let row = |line: &str| {
             let mut words = line.split_whitespace();
             let key = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
             Some((key, words.map(|word| word.parse().ok()).collect::<Option<_>>()?))
         };
         let rows = output.log.lines().filter_map(|line| line.strip_prefix("@measured"));
-        let survey = Self {
+        let mut survey = Self {
+            names: BTreeMap::new(),
             numbers: rows.map(row).collect::<Option<_>>().context("a size cannot be measured")?,
             msh: msh::parse(&output.text("curves.msh")?)?,
             facets: facets::parse(&output.text(facets::FILE)?)?,
         };
+        for body in Vec::from_iter(survey.keys(body_dimension)) {
+            let label = output.text(&format!("{}.name", body.1))?;
+            survey.names.extend(part_name(&label).map(|name| (body, name.replace(SLASH, "/"))));
+        }
         let drawn = survey.keys(2).enumerate().all(|(index, key)| key.1 as usize == index + 1)
             && survey.facets.len() == survey.keys(2).count().max(1);
         ensure!(drawn, "its faces cannot all be drawn");
@@ -82,6 +93,20 @@ impl Survey {
     }
 }
 
+/// The last meaningful step of a label such as `Shapes/Pump/Shaft`.
+fn part_name(label: &str) -> Option<&str> {
+    const MEANINGLESS: [&str; 5] = ["Shapes", "SOLID", "COMPOUND", "SHELL", "FACE"];
+    let means_something = |name: &str| {
+        let made_up = name.starts_with("Open CASCADE") || name.starts_with("=>");
+        !made_up && !MEANINGLESS.contains(&name) && !name.chars().all(|c| c.is_ascii_digit())
+    };
+    // Gmsh adds each of a shape's layers after an ampersand.
+    label
+        .rsplit('/')
+        .map(str::trim)
+        .find(|name| name.split('&').map(str::trim).any(means_something))
+}
+
 fn script(body_dimension: usize) -> String {
     let mut script = String::new();
     for (dimension, word) in [(1, "Curve"), (2, "Surface"), (3, "Volume")] {
@@ -92,10 +117,8 @@ fn script(body_dimension: usize) -> String {
             values.extend((0..9).map(|index| format!(", m({index})")));
         }
         if dimension == body_dimension {
-            // The tag keeps equal names apart. Printf would read a name as a format.
-            lines += &format!(
-                "Physical {word}(StrCat(Sprintf(\"%.0f/\", t), {word}{{t}}), t) = {{t}};\n"
-            );
+            // Printed to the log, a name would be read as a format. A mesh file cuts it short.
+            lines += &format!("Printf({word}{{t}}) > Sprintf(\"%.0f.name\", t);\n");
         }
         let formats = " %.17g".repeat(values.split(',').count());
         let _ = write!(

@@ -1,4 +1,4 @@
-//! Has Gmsh mesh the bodies, one imported file at a time.
+//! Has Gmsh mesh the bodies, with one job for each STEP file.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::{Mesh, assemble::Piece, mesher::Mesher, sizes::Sizes};
 use crate::{
-    geometry::{Entity, Form, Geometry, Kind, Shape},
+    child,
+    geometry::{BODIES_AT_ONCE, Entity, Form, Geometry, Kind, Shape},
     math::{Bounds, V3, place},
     msh::Msh,
     store::Store,
@@ -51,17 +52,17 @@ pub fn generate(
     let diagonal = Bounds::around(plan.bodies.iter().map(|id| geometry[*id].bounds)).diagonal();
     let size = plan.size.unwrap_or(diagonal / ELEMENTS_ALONG_DIAGONAL);
     let mut mesh = Mesh { dimension: if geometry.is_two_d() { 2 } else { 3 }, ..Mesh::default() };
-    let jobs: Vec<_> = geometry.shapes.iter().map(|shape| Job::new(shape, plan, size)).collect();
+    let jobs = geometry.shapes.iter().map(|shape| Job::new(shape, plan, size));
+    let jobs: Vec<_> = jobs.filter(|job| !job.bodies.is_empty()).collect();
     let expected: f64 = jobs.iter().map(Job::expected_elements).sum();
     ensure!(
         expected <= MAX_ELEMENTS,
         "these sizes would give about {expected:.0} elements, and the limit is {MAX_ELEMENTS}. \
          Use a larger element size, and refine only where it matters"
     );
-    for job in jobs.iter().filter(|job| !job.bodies.is_empty()) {
-        control.set_stage("Meshing");
-        job.run(store, control)?.into_iter().for_each(|piece| piece.append_to(&mut mesh));
-    }
+    control.set_stage("Meshing");
+    let pieces = child::side_by_side(&jobs, |job| job.run(store, control))?;
+    pieces.into_iter().flatten().for_each(|piece| piece.append_to(&mut mesh));
     Ok(mesh)
 }
 
@@ -69,6 +70,8 @@ pub fn generate(
 struct Job<'a> {
     shape: &'a Shape,
     size: f64,
+    /// Its share of [`FILLED`].
+    filled: f64,
     /// Each body and each other entity with a sizing, with its element size.
     bodies: Vec<(&'a Entity, f64)>,
     refined: Vec<(&'a Entity, f64)>,
@@ -91,7 +94,8 @@ impl<'a> Job<'a> {
             plan.sizings.iter().filter(|s| s.scope.iter().any(|id| shape.entity(*id).is_some()));
         let spheres =
             here.filter_map(|sizing| sizing.sphere.map(|(at, radius)| (sizing, at, radius)));
-        Self { shape, size, bodies: bodies.collect(), refined, spheres: spheres.collect() }
+        let filled = FILLED / plan.bodies.len().div_ceil(BODIES_AT_ONCE) as f64;
+        Self { shape, size, filled, bodies: bodies.collect(), refined, spheres: spheres.collect() }
     }
 
     fn expected_elements(&self) -> f64 {
@@ -175,7 +179,7 @@ impl<'a> Job<'a> {
             edges.curves().fold((0.0, 0), |sum, (_, l, n)| (sum.0 + l, sum.1 + n));
         let size = length / count as f64;
         let volume: f64 = self.bodies.iter().map(|body| body.0.measure).sum();
-        size < self.largest() / 2.0 && TETRAHEDRA_IN_A_CUBE * volume / size.powi(3) > FILLED
+        size < self.largest() / 2.0 && TETRAHEDRA_IN_A_CUBE * volume / size.powi(3) > self.filled
     }
 
     /// With a mesh of the `edges`, sizes grow away from the fine ones instead.

@@ -1,6 +1,6 @@
-//! Hands bodies to Gmsh in batches, which run side by side.
+//! Hands bodies to Gmsh in batches. Only a file that could not be split has more than one.
 
-use std::{path::Path, thread};
+use std::path::Path;
 
 use anyhow::Result;
 use gusset_engine::Control;
@@ -8,13 +8,10 @@ use gusset_engine::Control;
 use super::assemble::Piece;
 use crate::{
     child,
-    geometry::{Entity, Shape},
+    geometry::{BODIES_AT_ONCE, Entity, Shape},
     gmsh,
     msh::{self, Msh},
 };
-
-/// For each volume that it fills, Gmsh goes through the triangles of all that it has meshed.
-const BATCH: usize = 64;
 
 pub struct Mesher<'a> {
     pub shape: &'a Shape,
@@ -30,21 +27,15 @@ impl Mesher<'_> {
 
     /// In the order of the bodies.
     pub fn pieces(&self, bodies: &[&Entity], settings: &str) -> Result<Vec<Piece>> {
-        let shares = bodies.chunks(bodies.len().div_ceil(child::cores()).next_multiple_of(BATCH));
-        thread::scope(|scope| {
-            let runs: Vec<_> =
-                shares.map(|share| scope.spawn(|| self.in_one_run(share, settings))).collect();
-            let mut pieces = Vec::new();
-            for run in runs {
-                pieces.extend(run.join().expect("meshing does not panic")?);
-            }
-            Ok(pieces)
-        })
+        let share = bodies.len().div_ceil(child::cores()).next_multiple_of(BODIES_AT_ONCE);
+        let shares = Vec::from_iter(bodies.chunks(share));
+        let pieces = child::side_by_side(&shares, |share| self.in_one_run(share, settings))?;
+        Ok(pieces.into_iter().flatten().collect())
     }
 
     fn in_one_run(&self, bodies: &[&Entity], settings: &str) -> Result<Vec<Piece>> {
         let dimension = if self.shape.two_d { 2 } else { 3 };
-        let batches = || bodies.chunks(BATCH).enumerate();
+        let batches = || bodies.chunks(BODIES_AT_ONCE).enumerate();
         let scripts = batches().map(|(number, batch)| {
             format!("{}Mesh {dimension};\nSave \"{number}.msh\";\n", self.only(batch))
         });

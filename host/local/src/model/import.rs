@@ -9,11 +9,11 @@ use gusset_model::Value;
 use super::{
     Model,
     class::Class,
-    tree::{Data, GEOMETRY, MATERIALS, MESH, MODEL},
+    tree::{Data, GEOMETRY, ImportedShape, MATERIALS, MESH, MODEL},
 };
 use crate::{
     geometry::{
-        NewBody,
+        Geometry, NewBody, Shape,
         import::import,
         touching::{self, Touch},
     },
@@ -39,11 +39,14 @@ impl Model {
             "a model cannot mix 2D and 3D bodies. Start a new one"
         );
         let imported = import(path, two_d, self.tree.next_entity, &self.store, control)?;
-        let (step, count) = (imported.shape.step.clone(), imported.shape.entities.len());
-        let shape = self.store.keep("shape-", imported.shape)?;
+        let count: usize = imported.shapes.iter().map(|shape| shape.entities.len()).sum();
+        let keep = |shape: Shape| {
+            Ok(ImportedShape { step: shape.step.clone(), shape: self.store.keep("shape-", shape)? })
+        };
+        let shapes = imported.shapes.into_iter().map(keep).collect::<Result<_>>()?;
         let mut bodies = self.active_bodies();
         let first_new = bodies.len();
-        self.tree[id].data = Some(Data::Import { shape, step });
+        self.tree[id].data = Some(Data::Import(shapes));
         self.tree.next_entity += count as i64;
         for NewBody { id: entity, name, inertia } in imported.bodies {
             let part = self.tree.insert(Some(GEOMETRY), Class::Part, name.clone());
@@ -81,17 +84,18 @@ impl Model {
 
     /// Takes the import's bodies with it, and their contacts and the mesh.
     pub(super) fn delete_import(&mut self, id: i64) -> Result<()> {
-        if let Some(Data::Import { shape, .. }) = &self.tree[id].data {
-            let shape = self.store.load(shape)?;
+        if let Some(Data::Import(imported)) = &self.tree[id].data {
+            let own = Geometry { shapes: self.shapes(imported)? };
             let mut gone = self.tree.find_all(MODEL, Class::ContactRegion);
             gone.retain(|region| {
                 let sides =
                     ["SourceLocation", "TargetLocation"].map(|side| self.named_ids(*region, side));
-                sides.iter().any(|side| {
-                    !side.is_empty() && side.iter().all(|id| shape.entity(*id).is_some())
-                })
+                sides
+                    .iter()
+                    .any(|side| !side.is_empty() && side.iter().all(|id| own.find(*id).is_some()))
             });
-            gone.extend(shape.bodies().filter_map(|body| self.tree[self.bodies[&body.id]].parent));
+            let bodies = own.shapes.iter().flat_map(|shape| shape.bodies());
+            gone.extend(bodies.filter_map(|body| self.tree[self.bodies[&body.id]].parent));
             self.tree.remove(gone);
             self.tree[MESH].data = None;
         }

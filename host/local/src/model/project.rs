@@ -4,19 +4,21 @@ use std::{
     fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
+use serde_json::{Value as Json, json};
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::{
     Model,
     class::Class,
-    tree::{Data, MODEL, Tree, VERSION},
+    tree::{Data, ImportedShape, MODEL, Tree, VERSION},
 };
 use crate::{
-    geometry::Geometry,
+    geometry::{Geometry, Shape},
     solve::LOG,
     store::{self, STATE, Store},
 };
@@ -73,7 +75,7 @@ impl Model {
         self.bodies.clear();
         for (id, object) in &self.tree.objects {
             match &object.data {
-                Some(Data::Import { shape, .. }) => shapes.push(self.store.load(shape)?),
+                Some(Data::Import(imported)) => shapes.extend(self.shapes(imported)?),
                 Some(Data::Body { entity, .. }) => drop(self.bodies.insert(*entity, *id)),
                 _ => {}
             }
@@ -81,6 +83,10 @@ impl Model {
         shapes.sort_by_key(|shape| shape.entities[0].id);
         self.geometry = Geometry { shapes };
         Ok(())
+    }
+
+    pub(super) fn shapes(&self, imported: &[ImportedShape]) -> Result<Vec<Arc<Shape>>> {
+        imported.iter().map(|imported| self.store.load(&imported.shape)).collect()
     }
 
     pub(super) fn start_anew(&mut self) -> Result<()> {
@@ -169,14 +175,28 @@ fn parse(state: &[u8]) -> Result<Tree> {
         version: u32,
     }
     let Header { version } = serde_json::from_slice(state).context(DAMAGED)?;
-    ensure!(
-        version == VERSION,
-        "the model is stored in format {version}, and this Gusset reads format {VERSION}. Use the \
-         Gusset that wrote it"
-    );
-    let tree: Tree = serde_json::from_slice(state).context(DAMAGED)?;
+    let mut tree: Tree = match version {
+        VERSION => serde_json::from_slice(state),
+        1 => serde_json::from_slice(state).map(upgraded).and_then(serde_json::from_value),
+        _ => bail!(
+            "the model is stored in format {version}, and this Gusset reads up to format \
+             {VERSION}. Use the Gusset that wrote it"
+        ),
+    }
+    .context(DAMAGED)?;
     let names_are_safe =
         tree.files().into_iter().all(|name| store::is_plain_name(name) && name != STATE);
     ensure!(names_are_safe && tree.is_whole(), DAMAGED);
+    tree.version = VERSION;
     Ok(tree)
+}
+
+/// In format 1 an import has one shape, not a list.
+fn upgraded(mut tree: Json) -> Json {
+    let objects = tree.get_mut("objects").and_then(Json::as_object_mut);
+    let objects = objects.into_iter().flat_map(|all| all.values_mut());
+    for import in objects.filter_map(|object| object.pointer_mut("/data/Import")) {
+        *import = json!([import.take()]);
+    }
+    tree
 }

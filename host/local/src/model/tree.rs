@@ -15,7 +15,7 @@ use crate::{
     store::Stored,
 };
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 // The objects that every model starts with.
 pub const PROJECT: i64 = 1;
@@ -56,10 +56,7 @@ pub struct Object {
 /// What an object holds besides its members.
 #[derive(Serialize, Deserialize)]
 pub enum Data {
-    Import {
-        shape: Stored<Shape>,
-        step: String,
-    },
+    Import(Vec<ImportedShape>),
     /// The inertia is about the centroid, at a density of 1.
     Body {
         entity: i64,
@@ -79,6 +76,13 @@ pub enum Data {
         mesh: String,
     },
     Result(Evaluation),
+}
+
+/// `step` is the shape's STEP file.
+#[derive(Serialize, Deserialize)]
+pub struct ImportedShape {
+    pub shape: Stored<Shape>,
+    pub step: String,
 }
 
 impl Tree {
@@ -191,7 +195,9 @@ impl Tree {
     /// The stored files that the tree names.
     pub fn files(&self) -> BTreeSet<&str> {
         let files = self.objects.values().flat_map(|object| match &object.data {
-            Some(Data::Import { shape, step }) => vec![&shape.file, step],
+            Some(Data::Import(all)) => {
+                all.iter().flat_map(|it| [&it.shape.file, &it.step]).collect()
+            }
             Some(Data::Mesh { mesh, .. }) => vec![&mesh.file],
             Some(Data::Solution { results, .. }) => vec![&results.file],
             _ => Vec::new(),

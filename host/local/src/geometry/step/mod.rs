@@ -1,0 +1,104 @@
+//! Rewrites a STEP file as pieces of a few bodies each.
+//!
+//! Gmsh's time grows with the square of a file's parts, both to name and to mesh them. A piece
+//! keeps the geometry's records as they are, so units and placements are still OpenCASCADE's work.
+//! Colours and layers are left out: Gmsh would add a part's layers to its name.
+
+mod products;
+mod records;
+mod shares;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+use products::{AXES, Products, USAGE};
+use records::{Index, Records};
+use shares::Share;
+
+/// Stands for a slash in a name, as Gmsh puts slashes between the names of an assembly's levels.
+pub const SLASH: char = '\u{2215}';
+
+pub struct Split<'a> {
+    records: Records<'a>,
+    products: Products,
+    /// Those that place an instance. Any others stay in their list, as they may move all of it.
+    placing_axes: HashSet<Index>,
+    shares: Vec<Share>,
+}
+
+impl<'a> Split<'a> {
+    /// None if the file has no bodies, or is not understood well enough to divide it.
+    pub fn of(file: &'a [u8], most_bodies: usize) -> Result<Option<Self>> {
+        let Some(records) = Records::parse(file) else { return Ok(None) };
+        let Some(products) = Products::read(&records) else { return Ok(None) };
+        let shares = shares::deal(&products, most_bodies)?;
+        let moves = records.with_keyword(&["ITEM_DEFINED_TRANSFORMATION"]);
+        let placing_axes = moves.flat_map(|(_, axes)| axes).copied().collect();
+        Ok((shares[0].bodies > 0).then_some(Self { records, products, placing_axes, shares }))
+    }
+
+    /// Whole STEP files. Together they have each body once, in the order of the original.
+    pub fn pieces(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.shares.iter().map(|share| self.write(share))
+    }
+
+    fn write(&self, share: &Share) -> Vec<u8> {
+        let (needed, mut file) = (self.needed(share), self.records.header.to_vec());
+        for index in &needed {
+            let record = &self.records.all[*index];
+            if self.products.owners.contains_key(index) {
+                let (context, items) = record.references.split_last().expect("it was read");
+                let kept = items.iter().filter(|item| {
+                    needed.contains(item)
+                        && (self.is_axes(**item) || self.has(share, *index, **item))
+                });
+                let name = |index: &Index| format!("#{}", self.records.all[*index].id);
+                let (items, context) = (Vec::from_iter(kept.map(name)).join(",\n"), name(context));
+                file.extend(
+                    format!("#{}={}('',({items}),{context});", record.id, record.keyword).bytes(),
+                );
+            } else if ["PRODUCT", USAGE].contains(&record.keyword) {
+                file.extend(record.with_slashes_as(&format!(r"\X2\{:04X}\X0\", SLASH as u32)));
+            } else {
+                file.extend(record.text);
+            }
+            file.push(b'\n');
+        }
+        file.extend(b"ENDSEC;\nEND-ISO-10303-21;\n");
+        file
+    }
+
+    /// A share's records, and all that they refer to but the other shares' items.
+    fn needed(&self, share: &Share) -> BTreeSet<Index> {
+        let Products { all, placings, owners, .. } = &self.products;
+        let members = share.members.iter().map(|(_, member)| member);
+        let placings = members.clone().filter_map(|usage| placings.get(usage)).flatten();
+        let links = share.products.iter().flat_map(|product| &all[product].links);
+        let mut pending: Vec<_> = members.chain(placings).chain(links).copied().collect();
+        let mut needed = BTreeSet::new();
+        while let Some(index) = pending.pop() {
+            if !needed.insert(index) {
+                continue;
+            }
+            match self.records.all[index].references.split_last() {
+                Some((context, items)) if owners.contains_key(&index) => {
+                    let stays =
+                        |item: &&_| self.is_axes(**item) && !self.placing_axes.contains(item);
+                    pending.extend(items.iter().filter(stays).chain([context]));
+                }
+                _ => pending.extend(&self.records.all[index].references),
+            }
+        }
+        needed
+    }
+
+    fn has(&self, share: &Share, representation: Index, item: Index) -> bool {
+        share.members.contains(&(self.products.owners[&representation], item))
+    }
+
+    fn is_axes(&self, item: Index) -> bool {
+        self.records.all[item].keyword == AXES
+    }
+}

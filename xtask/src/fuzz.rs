@@ -7,7 +7,7 @@ use gusset_programs::{installed, tools_folder};
 
 use crate::shell::{self, cargo, command};
 
-const TARGETS: [&str; 6] = ["apdl", "cdb", "mesh", "nodal", "paths", "results"];
+const TARGETS: [&str; 7] = ["apdl", "cdb", "mesh", "nodal", "paths", "results", "step"];
 
 /// Runs the named targets, or all, each for ten minutes or `GUSSET_FUZZ_S`.
 pub fn run(chosen: &[String]) -> Result<()> {

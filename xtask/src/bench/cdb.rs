@@ -75,14 +75,17 @@ fn write_mesh(path: &Path, count: usize) -> Result<()> {
     for row in 0..count {
         let nodes =
             [0, 1, 101, 100, 10_000, 10_001, 10_101, 10_100].map(|step| (row + step) % count + 1);
-        let layer = row / 10_000 + 1;
-        for field in [1, 1, 1, layer, 0, 0, 0, 0, 8, 0, row + 1].into_iter().chain(nodes) {
-            write!(file, "{field:10}")?;
-        }
-        writeln!(file)?;
+        write_element(&mut file, row + 1, row / 10_000 + 1, &nodes)?;
     }
     writeln!(file, "        -1\nFINISH")?;
     Ok(file.flush()?)
+}
+
+fn write_element(file: &mut impl Write, id: usize, section: usize, nodes: &[usize]) -> Result<()> {
+    for field in [1, 1, 1, section, 0, 0, 0, 0, nodes.len(), 0, id].iter().chain(nodes) {
+        write!(file, "{field:10}")?;
+    }
+    Ok(writeln!(file)?)
 }
 
 /// A flat shell of about `count` nodes, 1 mm apart and 20 to a row.
@@ -98,10 +101,7 @@ pub fn write_shell(path: &Path, count: usize) -> Result<()> {
     writeln!(file, "N,R5.3,LOC,       -1,\nEBLOCK,19,SOLID\n(19i10)")?;
     for first in (1..count - ROW).filter(|first| first % ROW != 0) {
         let nodes = [0, 1, ROW + 1, ROW].map(|step| first + step);
-        for field in [1, 1, 1, 1, 0, 0, 0, 0, 4, 0, first].into_iter().chain(nodes) {
-            write!(file, "{field:10}")?;
-        }
-        writeln!(file)?;
+        write_element(&mut file, first, 1, &nodes)?;
     }
     writeln!(file, "        -1\nFINISH")?;
     Ok(file.flush()?)

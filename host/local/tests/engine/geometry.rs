@@ -171,15 +171,38 @@ fn fillets_do_not_fill_a_part_and_a_thin_wall_is_meshed() {
 }
 
 #[test]
-fn bodies_beyond_one_batch_are_each_meshed_once() {
-    let elements = |cubes: u32| {
-        let row = format!("For i In {{1 : {cubes}}}\nBox(i) = {{20 * i, 0, 0, 9, 9, 9}};\nEndFor");
-        let rig = drawn(&row, false);
+fn many_bodies_are_each_imported_bonded_and_meshed_once() {
+    let row = |cubes: u32| {
+        drawn(
+            &format!("For i In {{1 : {cubes}}}\nBox(i) = {{9 * i, 0, 0, 9, 9, 9}};\nEndFor"),
+            false,
+        )
+    };
+    let elements = |rig: &Rig| {
         rig.set(&Null, "Model.Mesh.ElementSize", mm(20.0));
         rig.call(&Null, "Model.Mesh.GenerateMesh");
         rig.number(&Null, "Model.Mesh.Elements")
     };
-    assert_eq!(elements(130), 130.0 * elements(1));
+    let (split, whole, of_one) = (row(130), Rig::empty(), elements(&row(1)));
+    // A stray quote keeps the file from being split.
+    let text = fs::read_to_string(split.folder.path().join("drawn.step")).unwrap();
+    let path = whole.folder.path().join("drawn.step");
+    fs::write(&path, text.replace("'mechanical'", "'mechanic's'")).unwrap();
+    whole.import(Value::Path(path.display().to_string()), false).unwrap();
+    for (rig, files) in [(split, 3), (whole, 1)] {
+        let stored = fs::read_dir(rig.folder.path().join(".model")).unwrap().flatten();
+        let steps = stored.filter(|file| file.file_name().to_string_lossy().starts_with("step"));
+        assert_eq!(steps.count(), files);
+        for (number, body) in (1..).zip(rig.all("Body")) {
+            assert_eq!(rig.word(&body, "Name"), format!("drawn {number}"));
+            near(rig.number(&body, "CentroidX"), 0.009 * f64::from(number) + 0.0045, 1e-9);
+        }
+        assert_eq!(rig.all("ContactRegion").len(), 129);
+        assert_eq!(elements(&rig), 130.0 * of_one);
+        let import = rig.get(&Null, "Model.GeometryImportGroup.Children.0");
+        rig.try_call(&Null, "DataModel.Remove", &[import]).unwrap();
+        assert!(rig.all("ContactRegion").is_empty() && rig.all("Part").is_empty());
+    }
 }
 
 #[test]

@@ -63,6 +63,20 @@ fn the_model_survives_a_restart_and_a_saved_project() {
 }
 
 #[test]
+fn a_project_of_format_1_opens_with_its_results_and_solves_again() {
+    let mut rig = Rig::empty();
+    rig.try_call(&Null, "DataModel.Project.Open", &[fixture("project-format-1.zip")]).unwrap();
+    rig.engine = LocalEngine::open(rig.folder.path()).unwrap();
+    rig.analysis = rig.get(&Null, "Model.Analyses.0");
+    assert_eq!(rig.word(&rig.analysis, "Solution.Status"), "Done");
+    let result = &rig.all("TotalDeformation")[0];
+    near(rig.number(result, "Maximum"), 7.757_587e-4, 1e-6);
+    rig.set(&Null, "Model.Mesh.ElementSize", mm(10.0));
+    rig.solve();
+    near(rig.number(result, "Maximum"), 100.0 * LENGTH.powi(3) / (3.0 * EI), 0.02);
+}
+
+#[test]
 fn a_run_elsewhere_is_read_only_for_the_model_that_wrote_its_input() {
     let (rig, force, result) = solved();
     let once = rig.number(&result, "Maximum");

@@ -13,7 +13,7 @@ use job::{Cost, JOBS, Job, ROUTES};
 use crate::shell::choose;
 
 /// Smaller figures are mostly noise, so they count as this much.
-const FLOOR: Cost = Cost { ms: 0.0, own_cpu_ms: 50.0, added_mib: 20.0, grpc_calls: 0 };
+const FLOOR: Cost = Cost { ms: 50.0, own_cpu_ms: 50.0, added_mib: 20.0, grpc_calls: 0 };
 /// Leaves room for sorting, and for data that outgrows the processor's cache.
 const GROWTH_MARGIN: f64 = 1.5;
 
@@ -69,11 +69,16 @@ fn print_growth(job: &Job, routes: &[&str], factor: f64, [small, large]: [&Colum
     for (column, route) in routes.iter().enumerate() {
         for (row, tool) in job.tools().enumerate() {
             let Some((small, large)) = small[column][row].zip(large[column][row]) else { continue };
-            let time = large.own_cpu_ms / small.own_cpu_ms.max(FLOOR.own_cpu_ms);
+            let cpu = large.own_cpu_ms / small.own_cpu_ms.max(FLOOR.own_cpu_ms);
+            let time = large.ms / small.ms.max(FLOOR.ms);
             let memory = large.added_mib / small.added_mib.max(FLOOR.added_mib);
-            if time.max(memory) > GROWTH_MARGIN * factor {
+            // A stand-in's own time says nothing of Gusset.
+            let waited = if route.starts_with("local") { time } else { 0.0 };
+            if cpu.max(waited).max(memory) > GROWTH_MARGIN * factor {
                 faster += 1;
-                println!("- `{tool}`, {route}: {time:.0} times the CPU, {memory:.0} the memory");
+                println!(
+                    "- `{tool}`, {route}: {time:.0} times the time, {cpu:.0} the CPU, {memory:.0} the memory"
+                );
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The calls that may be made, on either engine. Files pass through a folder of the session's own.
 
 use std::{
+    collections::HashSet,
     fs,
     io::{self, Read, Write},
     path::{Path, PathBuf},
@@ -108,19 +109,37 @@ impl Acp {
     }
 
     pub fn delete(&self, object: &str) -> Result<()> {
+        self.request_deletion(object)?;
+        match self.paths_in(collection_of(object))?.contains(object) {
+            true => Err("ACP did not delete the object".into()),
+            false => Ok(()),
+        }
+    }
+
+    /// Deletes in this order, and says of each whether it is gone. Neighbours share a read-back.
+    pub fn delete_all(&self, objects: &[&str]) -> Vec<bool> {
+        let mut gone = Vec::new();
+        for neighbours in objects.chunk_by(|a, b| collection_of(a) == collection_of(b)) {
+            neighbours.iter().for_each(|object| drop(self.request_deletion(object)));
+            let left = self.paths_in(collection_of(neighbours[0]));
+            gone.extend(
+                neighbours.iter().map(|it| left.as_ref().is_ok_and(|left| !left.contains(*it))),
+            );
+        }
+        gone
+    }
+
+    fn request_deletion(&self, object: &str) -> Result<()> {
         let (kind, resource_path) = (Kind::of_object(object)?, path(object));
         let get = proto::Get { resource_path: resource_path.clone() };
         let found: proto::Object = self.ask(&kind.method("Get"), &get)?;
         let version = found.info.unwrap_or_default().version;
-        self.ask::<()>(&kind.method("Delete"), &proto::Delete { resource_path, version })?;
-        match self
-            .objects(kind, collection_of(object))?
-            .into_iter()
-            .any(|left| path_of(left) == object)
-        {
-            true => Err("ACP did not delete the object".into()),
-            false => Ok(()),
-        }
+        self.ask(&kind.method("Delete"), &proto::Delete { resource_path, version })
+    }
+
+    fn paths_in(&self, collection: &str) -> Result<HashSet<String>> {
+        let objects = self.objects(Kind::of_collection(collection)?, collection)?;
+        Ok(objects.into_iter().map(path_of).collect())
     }
 
     /// A mesh if there are `options`, and a saved model otherwise. Gives the model's path.

@@ -1,11 +1,17 @@
 //! The side and the reference direction of each element of an oriented selection set.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use gusset_acp_proto::{self as proto, RosetteType};
 use gusset_cdb::{Axes, Facet, Vector};
 
-use super::{Result, model::Model, refusal, shell::Shell, tree::Entry};
+use super::{
+    Result,
+    model::Model,
+    refusal,
+    shell::{Across, Shell},
+    tree::Entry,
+};
 
 /// The rows of the shell's faces in element sets or oriented selection sets, ascending.
 pub fn faces(model: &Model, user: &Entry, links: &[proto::Path]) -> Result<Vec<usize>> {
@@ -74,39 +80,39 @@ fn sides(
     direction: Vector,
 ) -> Result<Vec<(usize, f64)>> {
     let direction = direction.try_normalize(0.0).ok_or("Its orientation_direction is zero")?;
-    let edges = shell.edges(rows);
-    let (mut signs, mut sides) = (HashMap::new(), Vec::new());
-    for &seed in rows {
-        if signs.contains_key(&seed) {
+    let neighbours = shell.neighbours(rows);
+    let (mut signs, mut sides) = (vec![None; rows.len()], Vec::new());
+    for seed in 0..rows.len() {
+        if signs[seed].is_some() {
             continue;
         }
-        signs.insert(seed, 1.0);
+        signs[seed] = Some(1.0);
         let (mut patch, mut next) = (vec![(seed, 1.0)], 0);
-        while let Some(&(row, sign)) = patch.get(next) {
+        while let Some(&(own, sign)) = patch.get(next) {
             next += 1;
-            let face = &shell.faces[row];
-            for [a, b] in face.edges().map(|[a, b, _]| [face.nodes[a], face.nodes[b]]) {
-                let sharing = &edges[&[a.min(b), a.max(b)]];
-                if sharing.len() > 2 {
-                    return Err(refusal(&format!(
-                        "lay plies across the T-joint at element {}",
-                        face.id
-                    )));
-                }
-                for &(other, ascends) in sharing.iter().filter(|(other, _)| *other != row) {
-                    // Neighbours with the same side run along their edge in opposite senses.
-                    let wanted = if ascends == (a < b) { -sign } else { sign };
-                    match signs.insert(other, wanted) {
-                        None => patch.push((other, wanted)),
-                        Some(known) if known == wanted => {}
-                        Some(_) => return Err("Its surface has only one side".into()),
+            for across in neighbours[own] {
+                let (other, wanted) = match across {
+                    Across::Nothing => continue,
+                    Across::Face { position, is_flipped } => {
+                        (position as usize, if is_flipped { -sign } else { sign })
                     }
+                    Across::Several => {
+                        let id = shell.faces[rows[own]].id;
+                        return Err(refusal(&format!(
+                            "lay plies across the T-joint at element {id}"
+                        )));
+                    }
+                };
+                match signs[other].replace(wanted) {
+                    None => patch.push((other, wanted)),
+                    Some(known) if known == wanted => {}
+                    Some(_) => return Err("Its surface has only one side".into()),
                 }
             }
         }
-        let facets = patch.iter().map(|&(row, sign)| (shell.faces[row].facet, sign));
+        let facets = patch.iter().map(|&(own, sign)| (shell.faces[rows[own]].facet, sign));
         let side = side(&facets.collect::<Vec<_>>(), point, direction)?;
-        sides.extend(patch.into_iter().map(|(row, sign)| (row, sign * side)));
+        sides.extend(patch.into_iter().map(|(own, sign)| (rows[own], sign * side)));
     }
     Ok(sides)
 }
@@ -152,5 +158,49 @@ fn vector(array: &Option<proto::Doubles>) -> Result<Vector> {
     match array.as_ref().map(|array| &array.data[..]) {
         Some(&[x, y, z]) if (x + y + z).is_finite() => Ok(Vector::new(x, y, z)),
         _ => Err("A point or direction needs three finite numbers".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::local::shell::Face;
+
+    /// Odd nodes lie along y = 0, and even ones along y = 1.
+    fn shell(elements: &[[u32; 4]]) -> Shell {
+        let face = |(id, nodes): (u32, &[u32; 4])| {
+            let at = |node: u32| Vector::new(((node - 1) / 2).into(), ((node - 1) % 2).into(), 0.0);
+            let corners = nodes.map(at);
+            Face { id, nodes: nodes.into(), corners, facet: Facet::new(corners).unwrap() }
+        };
+        Shell { faces: (1..).zip(elements).map(face).collect(), rows: Default::default() }
+    }
+
+    #[test]
+    fn plies_lie_on_one_side_however_the_elements_are_wound() {
+        for windings in 0..16 {
+            let signs = [0, 1, 2, 3].map(|bit| if windings >> bit & 1 == 0 { 1.0 } else { -1.0 });
+            let mut elements = [[1, 3, 4, 2], [3, 5, 6, 4], [5, 7, 8, 6], [7, 9, 8, 8]];
+            for (nodes, _) in elements.iter_mut().zip(signs).filter(|(_, sign)| *sign < 0.0) {
+                nodes.swap(0, 1);
+                nodes.swap(2, 3);
+            }
+            let shell = shell(&elements);
+            let found = sides(&shell, &[0, 1, 2, 3], Vector::zeros(), Vector::z()).unwrap();
+            assert_eq!(found, Vec::from_iter((0..).zip(signs)));
+            let free = shell.neighbours(&[1, 2]).concat();
+            assert_eq!(free.iter().filter(|edge| matches!(edge, Across::Nothing)).count(), 6);
+        }
+    }
+
+    #[test]
+    fn a_t_joint_and_a_twisted_band_are_refused() {
+        let refusal =
+            |shell: &Shell| sides(shell, &[0, 1, 2], Vector::zeros(), Vector::z()).unwrap_err();
+        let joint = shell(&[[1, 3, 4, 2], [3, 5, 6, 4], [3, 7, 8, 4]]);
+        assert!(refusal(&joint).contains("T-joint at element 1"));
+        let mut band = shell(&[[1, 3, 4, 2], [3, 5, 6, 4], [5, 7, 8, 6]]);
+        band.faces[2].nodes = vec![5, 2, 1, 6];
+        assert!(refusal(&band).contains("only one side"));
     }
 }

@@ -24,6 +24,13 @@ pub struct Face {
     pub facet: Facet,
 }
 
+#[derive(Clone, Copy)]
+pub enum Across {
+    Nothing,
+    Face { position: u32, is_flipped: bool },
+    Several,
+}
+
 impl Face {
     /// The positions in `nodes` of each edge's ends and its middle.
     pub fn edges(&self) -> impl Iterator<Item = [usize; 3]> {
@@ -52,16 +59,28 @@ impl Shell {
         Ok(Self { rows: faces.iter().map(|face| face.id).zip(0..).collect(), faces })
     }
 
-    /// The faces at each edge, and whether each runs along it from the lower node to the higher.
-    pub fn edges(&self, faces: &[usize]) -> HashMap<[u32; 2], Vec<(usize, bool)>> {
-        let mut edges: HashMap<_, Vec<_>> = HashMap::new();
-        for &row in faces {
-            let face = &self.faces[row];
-            for [a, b] in face.edges().map(|[a, b, _]| [face.nodes[a], face.nodes[b]]) {
-                edges.entry([a.min(b), a.max(b)]).or_default().push((row, a < b));
+    /// For each of these rows of `faces`, what is across each edge, as positions among them.
+    pub fn neighbours(&self, rows: &[usize]) -> Vec<[Across; 4]> {
+        let mut edges = Vec::with_capacity(4 * rows.len());
+        for (position, face) in (0_u32..).zip(rows.iter().map(|&row| &self.faces[row])) {
+            for [edge, next, _] in face.edges() {
+                let [a, b] = [face.nodes[edge], face.nodes[next]];
+                edges.push(([a.min(b), a.max(b)], position, edge as u8, a < b));
             }
         }
-        edges
+        edges.sort_unstable();
+        let mut across = vec![[Across::Nothing; 4]; rows.len()];
+        for sharing in edges.chunk_by(|a, b| a.0 == b.0) {
+            for (&(_, own, edge, ascends), other) in sharing.iter().zip(sharing.iter().rev()) {
+                across[own as usize][edge as usize] = match sharing.len() {
+                    1 => Across::Nothing,
+                    // Neighbours with the same side run along their edge in opposite senses.
+                    2 => Across::Face { position: other.1, is_flipped: other.3 == ascends },
+                    _ => Across::Several,
+                };
+            }
+        }
+        across
     }
 
     /// As ACP gives it, by corners alone.

@@ -131,7 +131,9 @@ impl Numbering {
         units: Units,
         sets: &[NodeSet],
     ) -> Text {
-        let (pieces, mut text) = (archive.pieces(source), Text(Vec::with_capacity(source.len())));
+        // With room for the node sets, so that a large text need not be moved.
+        let mut text = Text(Vec::with_capacity(source.len() + source.len() / 8));
+        let pieces = archive.pieces(source);
         let is_replaced = |row: usize| {
             sets.iter().any(|(name, _)| name.eq_ignore_ascii_case(&archive.components[row].name))
         };

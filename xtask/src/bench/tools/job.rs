@@ -3,7 +3,9 @@
 //! In the lists, `$TOOL/POINTER` stands for a part of that tool's last reply, and a tool whose name
 //! ends in `?` may refuse.
 
-use std::{collections::BTreeMap, fs, path::Path, process::Command, time::Duration};
+use std::{
+    collections::BTreeMap, fs, hint::black_box, path::Path, process::Command, time::Duration,
+};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -80,11 +82,17 @@ impl Job {
         let mut command = server(folder.path())?;
         if route.ends_with("http") {
             let server = HttpServer::start(&mut command)?;
-            self.time(&mut server.client(PATIENCE)?, Process::of(&server.process), counter, given)
+            self.time(
+                &mut server.client(PATIENCE)?,
+                Process::of(&server.process),
+                counter,
+                given,
+                bodies,
+            )
         } else {
             let mut client = Client::of(&mut command)?;
             let process = Process::of(&client.server);
-            self.time(&mut client, process, counter, given)
+            self.time(&mut client, process, counter, given, bodies)
         }
     }
 
@@ -94,6 +102,7 @@ impl Job {
         server: Process,
         mut counter: Option<&mut StandIn>,
         given: Value,
+        bodies: u32,
     ) -> Result<Vec<Option<Cost>>> {
         let has_standin = counter.is_some();
         let mut grpc_calls = || -> Result<u64> {
@@ -112,6 +121,7 @@ impl Job {
                 continue;
             }
             let arguments = filled(arguments, &replies)?;
+            touch_memory(bodies);
             let (calls, cpu, mib) = (grpc_calls()?, server.cpu_ms(), server.restart_peak());
             let (reply, ms) = client.try_call(tool, arguments)?;
             let is_done = reply["ok"] == true;
@@ -130,6 +140,12 @@ impl Job {
         }
         Ok(costs)
     }
+}
+
+/// A virtual machine may hand idle memory back to its host, and then takes several times as long to
+/// use it again. Only the large model would pay for that.
+fn touch_memory(mib: u32) {
+    black_box(vec![1_u8; (mib as usize) << 20]);
 }
 
 /// Serves every tool. The stand-in is the installed MAPDL.

@@ -9,7 +9,11 @@ use gusset_acp_proto as proto;
 use gusset_cdb::{Element, Entity, Row, Text, Vector};
 
 use super::{Definitions, Layup, Model, Result};
-use crate::local::{layup::Sequence, shell::Face, solid::Solid};
+use crate::local::{
+    layup::Sequence,
+    shell::{Across, Face},
+    solid::Solid,
+};
 
 const TYPES: &str = "\
 ET, 185,185\nKEYOPT, 185, 3, 1\nKEYOPT, 185, 8, 1
@@ -150,11 +154,11 @@ impl Nodes {
 
     fn sides(&self, model: &Model, solid: &Solid) -> [(&'static str, BTreeSet<u32>); 3] {
         let rows: Vec<_> = solid.cells.iter().map(|cell| cell.0).collect();
-        let (edges, mut wall) = (model.shell.edges(&rows), BTreeSet::new());
-        for face in rows.iter().map(|&row| &model.shell.faces[row]) {
+        let mut wall = BTreeSet::new();
+        for (&row, across) in rows.iter().zip(model.shell.neighbours(&rows)) {
+            let face = &model.shell.faces[row];
             for positions in face.edges() {
-                let [a, b] = [0, 1].map(|end| face.nodes[positions[end]]);
-                if edges[&[a.min(b), a.max(b)]].len() == 1 {
+                if matches!(across[positions[0]], Across::Nothing) {
                     let columns =
                         positions.iter().filter_map(|&at| self.columns.get(face.nodes.get(at)?));
                     wall.extend(columns.flat_map(|(ids, _)| ids.clone()));

@@ -123,8 +123,13 @@ impl Service {
 }
 
 fn roll_back(created: &[(Arc<Acp>, String, String)], failure: Failure) -> Failure {
-    let left = created.iter().rev().filter(|(acp, path, _)| acp.delete(path).is_err());
-    match left.map(|(.., name)| name.as_str()).collect::<Vec<_>>() {
+    let (latest_first, mut left) = (Vec::from_iter(created.iter().rev()), Vec::new());
+    for of_one in latest_first.chunk_by(|a, b| Arc::ptr_eq(&a.0, &b.0)) {
+        let paths = Vec::from_iter(of_one.iter().map(|(_, path, _)| path.as_str()));
+        let outcomes = of_one.iter().zip(of_one[0].0.delete_all(&paths));
+        left.extend(outcomes.filter(|(_, is_gone)| !is_gone).map(|((.., name), _)| name.as_str()));
+    }
+    match left {
         _ if created.is_empty() => failure,
         left if left.is_empty() => failure.with("rolled_back", true),
         left => failure.with("rolled_back", false).with("left_changed", left),

@@ -8,6 +8,7 @@ mod step;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(Some(split)) = step::Split::of(file, 3) else { return };
+    split.contents().take(8).for_each(drop);
     for piece in split.pieces().take(8) {
         if let Ok(Some(again)) = step::Split::of(&piece, 3) {
             assert_eq!(again.pieces().count(), 1);

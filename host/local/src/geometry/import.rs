@@ -10,7 +10,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use gusset_engine::Control;
 
 use super::{
-    BODIES_AT_ONCE, Entity, Form, Kind, NewBody, Shape, facets::Facets, step::Split, survey::Survey,
+    BODIES_AT_ONCE, Entity, Form, Kind, NewBody, Shape,
+    facets::Facets,
+    step::{Contents, Split},
+    survey::Survey,
 };
 use crate::{
     child,
@@ -40,20 +43,23 @@ pub fn import(
     control.set_stage("Reading the geometry");
     let keep = |mut file: &[u8]| store.add("step-", &mut file);
     let steps = match Split::of(&text, BODIES_AT_ONCE)? {
-        Some(split) => split.pieces().map(|piece| keep(&piece)).collect::<Result<_>>()?,
-        None => vec![keep(&text)?],
+        Some(split) => (split.pieces().zip(split.contents()))
+            .map(|(piece, contents)| Ok((keep(&piece)?, contents)))
+            .collect::<Result<_>>()?,
+        None => vec![(keep(&text)?, Contents::default())],
     };
-    let surveys = child::side_by_side(&steps, |step| {
+    let surveys = child::side_by_side(&steps, |(step, contents)| {
         let survey = Survey::of(&store.path(step), two_d, control).map_err(|error| {
             if control.is_cancelled() { error } else { anyhow!("{error:#}. Export the file again") }
         })?;
+        check_complete(&survey, contents)?;
         let groups = if two_d { sheets(&survey)? } else { solids(&survey)? };
         Ok((survey, groups))
     })?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let is_alone = matches!(surveys.as_slice(), [(_, groups)] if groups.len() == 1);
     let (mut shapes, mut bodies) = (Vec::new(), Vec::new());
-    for (step, (survey, groups)) in steps.into_iter().zip(surveys) {
+    for ((step, _), (survey, groups)) in steps.into_iter().zip(surveys) {
         let mut builder =
             Builder { survey: &survey, first_id, entities: Vec::new(), ids: BTreeMap::new() };
         for keys in &groups {
@@ -88,6 +94,18 @@ fn step_text(path: &Path) -> Result<Vec<u8>> {
     ensure!(is_whole, "it is cut short. Copy or export it again");
     bytes.drain(..start);
     Ok(bytes)
+}
+
+/// OpenCASCADE makes a surface of a solid that is not closed, and Gmsh drops that without a word.
+fn check_complete(survey: &Survey, contents: &Contents) -> Result<()> {
+    let unseen = contents.parts.iter().filter(|part| !survey.names.values().any(|it| it == *part));
+    ensure!(
+        survey.keys(3).count() >= contents.solids,
+        "one of its solids is not closed, probably in a part among {:?}. Repair it in the CAD \
+         system, or export the file without it",
+        Vec::from_iter(unseen.take(10))
+    );
+    Ok(())
 }
 
 fn solids(survey: &Survey) -> Result<Vec<Vec<Key>>> {

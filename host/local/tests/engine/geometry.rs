@@ -134,6 +134,20 @@ fn a_file_is_read_however_it_was_saved_or_refused_by_cause() {
 }
 
 #[test]
+fn a_solid_that_is_not_closed_is_named_and_never_dropped() {
+    let Value::Path(blocks) = fixture("two_blocks.step") else { panic!() };
+    let text = fs::read_to_string(blocks).unwrap().replace("Open CASCADE STEP translator", "Block");
+    let (before, faces) = text.split_once("CLOSED_SHELL('',(").unwrap();
+    let rig = Rig::empty();
+    let path = rig.folder.path().join("open.step");
+    fs::write(&path, format!("{before}CLOSED_SHELL('',({}", faces.split_once(',').unwrap().1))
+        .unwrap();
+    let refusal = rig.import(Value::Path(path.display().to_string()), false).unwrap_err();
+    assert!(refusal.contains("not closed") && refusal.contains(" 1.1\"]"), "{refusal}");
+    assert!(rig.all("Body").is_empty());
+}
+
+#[test]
 fn sizings_refine_their_scope_and_suppressed_bodies_get_no_mesh() {
     let rig = Rig::new("split_beam", 20.0);
     let nodes = || {

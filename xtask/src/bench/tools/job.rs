@@ -31,7 +31,7 @@ pub const JOBS: [(&str, &str); 4] = [
 ];
 pub const ROUTES: [&str; 4] = ["local", "local-http", "standin", "standin-http"];
 /// Of a batch job: a result as large as its deck, and time enough to be cancelled.
-const SOLVER: &str = "import shutil, time; shutil.copy('{input}', 'file.rst'); time.sleep(1)";
+const SOLVER: &str = "import shutil, time; shutil.copy('{input}', 'file.rst'); time.sleep(10)";
 const PATIENCE: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy)]

@@ -28,6 +28,14 @@ pub struct Split<'a> {
     shares: Vec<Share>,
 }
 
+/// What a piece should give.
+#[derive(Default)]
+pub struct Contents {
+    pub solids: usize,
+    /// The names of the parts that have geometry, as the file spells them.
+    pub parts: BTreeSet<String>,
+}
+
 impl<'a> Split<'a> {
     /// None if the file has no bodies, or is not understood well enough to divide it.
     pub fn of(file: &'a [u8], most_bodies: usize) -> Result<Option<Self>> {
@@ -42,6 +50,21 @@ impl<'a> Split<'a> {
     /// Whole STEP files. Together they have each body once, in the order of the original.
     pub fn pieces(&self) -> impl Iterator<Item = Vec<u8>> {
         self.shares.iter().map(|share| self.write(share))
+    }
+
+    /// Of each piece.
+    pub fn contents(&self) -> impl Iterator<Item = Contents> {
+        let name = |definition: &Index| {
+            let first = |index: Index| self.records.all[index].references.first().copied();
+            let product =
+                String::from_utf8_lossy(self.records.all[first(first(*definition)?)?].text);
+            product.split('\'').nth(3).map(str::to_owned)
+        };
+        self.shares.iter().map(move |share| {
+            let parts = share.products.iter().filter(|it| !self.products.all[it].items.is_empty());
+            let solids = if self.products.has_solids { share.bodies } else { 0 };
+            Contents { solids, parts: parts.filter_map(name).collect() }
+        })
     }
 
     fn write(&self, share: &Share) -> Vec<u8> {

@@ -33,6 +33,7 @@ pub struct Item {
 
 pub struct Products {
     pub all: BTreeMap<Index, Product>,
+    pub has_solids: bool,
     /// Those that no assembly uses.
     pub roots: Vec<Index>,
     /// The records that place each usage.
@@ -92,7 +93,7 @@ impl Products {
             }
         }
         let roots = all.keys().copied().filter(|product| !used.contains(product)).collect();
-        unreached.is_empty().then_some(Self { all, roots, placings, owners })
+        unreached.is_empty().then_some(Self { all, has_solids, roots, placings, owners })
     }
 }
 

@@ -44,7 +44,10 @@ impl<'a> Split<'a> {
         let shares = shares::deal(&products, most_bodies)?;
         let moves = records.with_keyword(&["ITEM_DEFINED_TRANSFORMATION"]);
         let placing_axes = moves.flat_map(|(_, axes)| axes).copied().collect();
-        Ok((shares[0].bodies > 0).then_some(Self { records, products, placing_axes, shares }))
+        let split = Self { records, products, placing_axes, shares };
+        let is_sound =
+            split.shares.iter().all(|share| share.bodies > 0 && split.stands_alone(share));
+        Ok(is_sound.then_some(split))
     }
 
     /// Whole STEP files. Together they have each body once, in the order of the original.
@@ -115,6 +118,16 @@ impl<'a> Split<'a> {
             }
         }
         needed
+    }
+
+    /// A stray reference could bring another share's parts along, which would then be there twice.
+    fn stands_alone(&self, share: &Share) -> bool {
+        self.needed(share).into_iter().all(|index| match &self.records.all[index] {
+            usage if usage.keyword == USAGE => {
+                share.members.contains(&(usage.references[0], index))
+            }
+            _ => share.products.contains(&index) || !self.products.all.contains_key(&index),
+        })
     }
 
     fn has(&self, share: &Share, representation: Index, item: Index) -> bool {

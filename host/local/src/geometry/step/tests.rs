@@ -187,6 +187,7 @@ fn a_file_that_may_be_read_another_way_stays_whole() {
     let machine = machine();
     let is_split = |file: &str| Split::of(file.as_bytes(), 3).unwrap().is_some();
     assert!(is_split(&machine.replace(";\n", " /* it's */ ;\r\n\r\n").replace('=', " =\t")));
+    let last_usage = machine.rsplit_once("=NEXT_").unwrap().0.lines().last().unwrap();
     for (old, new) in [
         ("'Bar'", "'John's'"),
         ("NEXT_ASSEMBLY", "Next_Assembly"),
@@ -194,6 +195,7 @@ fn a_file_that_may_be_read_another_way_stays_whole() {
         ("MANIFOLD_SOLID_BREP", "MAPPED_ITEM"),
         ("=SHAPE_REPRESENTATION_RELATIONSHIP", "=REPRESENTATION_RELATIONSHIP"),
         ("CONTEXT_DEPENDENT_SHAPE", "OTHER"),
+        ("FORMATION('','',", &format!("FORMATION('','',{last_usage},")),
         ("#2=", "#1="),
         ("#2=", "ENDSEC;DATA;#2="),
     ] {

@@ -46,7 +46,13 @@ pub fn import(
         Some(split) => (split.pieces().zip(split.contents()))
             .map(|(piece, contents)| Ok((keep(&piece)?, contents)))
             .collect::<Result<_>>()?,
-        None => vec![(keep(&text)?, Contents::default())],
+        None => vec![(
+            keep(&text)?,
+            Contents {
+                solids: count_records(&text, "MANIFOLD_SOLID_BREP"),
+                parts: BTreeSet::new(),
+            },
+        )],
     };
     let surveys = child::side_by_side(&steps, |(step, contents)| {
         let survey = Survey::of(&store.path(step), two_d, control).map_err(|error| {
@@ -73,9 +79,14 @@ pub fn import(
         shapes.push(Shape { step, two_d, entities: builder.entities });
     }
     // Beside solids, Gmsh drops surface bodies without a word.
-    let surfaces = String::from_utf8_lossy(&text).matches("SHELL_BASED_SURFACE_MODEL").count();
+    let surfaces = count_records(&text, "SHELL_BASED_SURFACE_MODEL");
     let left_out = if two_d { 0 } else { surfaces };
     Ok(Imported { shapes, bodies, left_out })
+}
+
+fn count_records(text: &[u8], keyword: &str) -> usize {
+    let text = String::from_utf8_lossy(text);
+    text.split(keyword).skip(1).filter(|rest| rest.trim_start().starts_with('(')).count()
 }
 
 /// The file from its first keyword on, as OpenCASCADE stumbles over a byte-order mark.
@@ -99,11 +110,14 @@ fn step_text(path: &Path) -> Result<Vec<u8>> {
 /// OpenCASCADE makes a surface of a solid that is not closed, and Gmsh drops that without a word.
 fn check_complete(survey: &Survey, contents: &Contents) -> Result<()> {
     let unseen = contents.parts.iter().filter(|part| !survey.names.values().any(|it| it == *part));
+    let place = match Vec::from_iter(unseen.take(10)) {
+        parts if parts.is_empty() => String::new(),
+        parts => format!(", probably in a part among {parts:?}"),
+    };
     ensure!(
         survey.keys(3).count() >= contents.solids,
-        "one of its solids is not closed, probably in a part among {:?}. Repair it in the CAD \
-         system, or export the file without it",
-        Vec::from_iter(unseen.take(10))
+        "one of its solids is not closed{place}. Repair it in the CAD system, or export the file \
+         without it"
     );
     Ok(())
 }

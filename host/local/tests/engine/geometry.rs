@@ -144,6 +144,11 @@ fn a_solid_that_is_not_closed_is_named_and_never_dropped() {
         .unwrap();
     let refusal = rig.import(Value::Path(path.display().to_string()), false).unwrap_err();
     assert!(refusal.contains("not closed") && refusal.contains(" 1.1\"]"), "{refusal}");
+    // A stray quote keeps the file from being split.
+    let unsplit = fs::read_to_string(&path).unwrap().replace("'mechanical'", "'mechanic's'");
+    fs::write(&path, unsplit).unwrap();
+    let refusal = rig.import(Value::Path(path.display().to_string()), false).unwrap_err();
+    assert!(refusal.contains("not closed. Repair"), "{refusal}");
     assert!(rig.all("Body").is_empty());
 }
 

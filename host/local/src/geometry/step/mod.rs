@@ -29,7 +29,6 @@ pub struct Split<'a> {
 }
 
 /// What a piece should give.
-#[derive(Default)]
 pub struct Contents {
     pub solids: usize,
     /// The names of the parts that have geometry, as the file spells them.

@@ -40,7 +40,22 @@ fn main() -> Result<()> {
     if is_release && env::var("CARGO_CFG_TARGET_ARCH")? == env::consts::ARCH {
         precompile(root, &out, &names)?;
     }
+    if is_release {
+        order_functions()?;
+    }
     Ok(fs::write(out.join("built_in.rs"), format!("[{list}]"))?)
+}
+
+/// Puts the code that a start runs side by side. A linker of the user's choice may not read the script.
+fn order_functions() -> Result<()> {
+    let has_default_linker =
+        env::var_os("RUSTC_LINKER").is_none() && env::var("CARGO_ENCODED_RUSTFLAGS")?.is_empty();
+    if has_default_linker && env::var("TARGET")?.ends_with("linux-gnu") {
+        let script = std::path::absolute("link_order.ld")?;
+        println!("cargo::rerun-if-changed={}", script.display());
+        println!("cargo::rustc-link-arg-bins=-T{}", script.display());
+    }
+    Ok(())
 }
 
 /// Each crate directly under `plugins/` is a tool set.

@@ -27,6 +27,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
           solve, honesty and job may be followed by the names of their cases
   fuzz    fuzz the parsers: all, or apdl, cdb, mesh, nodal, paths, results, rst, step
   soak    make 100,000 calls from 8 clients, with faults
+  link-order
+          list anew the functions that a start runs, for the linker. It needs Linux and valgrind
   dist    package a release into target/dist";
 
 fn main() -> Result<()> {
@@ -43,6 +45,7 @@ fn main() -> Result<()> {
         Some("bench") => bench::run(&chosen),
         Some("fuzz") => fuzz::run(&chosen),
         Some("soak") => bench::soak::run(),
+        Some("link-order") => bench::link_order::run(),
         Some("dist") => dist::run(),
         Some("registry-entry") => dist::registry_entry(),
         _ => bail!(USAGE),

@@ -6,6 +6,7 @@ mod common;
 mod honesty;
 mod http;
 mod linearize;
+pub mod link_order;
 mod pipeline;
 mod preflight;
 mod process;

@@ -11,21 +11,30 @@ use super::{
 };
 
 /// Leaves most of the machine to the other clients.
-const PAUSE: Duration = Duration::from_millis(50);
+const PAUSE: Duration = Duration::from_millis(250);
+/// The calls that a model's history holds.
+const HISTORY: i64 = 10_000;
+
+/// Makes a model with a full history, so that from now on its memory has no reason to grow.
+pub fn prepare(mut mcp: HttpClient) -> Result<HttpClient> {
+    mcp.call("launch_mechanical", json!({ "engine": "local" }))?;
+    mcp.call("add_box", json!({ "name": "Own", "box_mm": "0,10,0,10,0,10" }))?;
+    mcp.call("add_analysis", json!({ "analysis_type": "static" }))?;
+    for newtons in 1..=HISTORY {
+        mcp.call("add_force", force(newtons))?;
+    }
+    Ok(mcp)
+}
 
 /// Changes a force and reads it back, twice a round. Its `sign` tells this client's model from
 /// the other's. Gives the number of rounds.
 pub fn run(mut mcp: HttpClient, sign: i64, goes_on: impl Fn() -> bool) -> Result<i64> {
-    mcp.call("launch_mechanical", json!({ "engine": "local" }))?;
-    mcp.call("add_box", json!({ "name": "Own", "box_mm": "0,10,0,10,0,10" }))?;
-    mcp.call("add_analysis", json!({ "analysis_type": "static" }))?;
     let mut rounds = 0;
     while goes_on() {
         rounds += 1;
         let mut sent = Vec::new();
         for newtons in [2 * rounds, 2 * rounds + 1].map(|size| sign * size) {
-            let force = json!({ "box_mm": "0,0,,,,", "fx_n": newtons, "if_exists": "replace" });
-            let change = send(&mut mcp, newtons, "add_force", force)?;
+            let change = send(&mut mcp, newtons, "add_force", force(newtons))?;
             let listing = send(&mut mcp, newtons, "list_boundary_conditions", json!({}))?;
             sent.push((newtons, change, listing));
         }
@@ -43,6 +52,10 @@ pub fn run(mut mcp: HttpClient, sign: i64, goes_on: impl Fn() -> bool) -> Result
     let confirmed = json!({ "shutdown": true, "confirm": "SHUT DOWN MECHANICAL" });
     mcp.call("disconnect_from_mechanical", confirmed)?;
     Ok(rounds)
+}
+
+fn force(newtons: i64) -> Value {
+    json!({ "box_mm": "0,0,,,,", "fx_n": newtons, "if_exists": "replace" })
 }
 
 fn send(mcp: &mut HttpClient, newtons: i64, tool: &str, arguments: Value) -> Result<Sent> {

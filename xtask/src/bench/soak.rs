@@ -56,6 +56,11 @@ pub fn run() -> Result<()> {
             .env("GUSSET_PYTHON", in_venv("python")?)
             .env("TMPDIR", temporary.path()),
     )?;
+    let prepare = |token| pipeline::prepare(server.client_with(token, PATIENCE)?);
+    let own_clients = thread::scope(|scope| {
+        let threads = OWN_TOKENS.map(|token| scope.spawn(move || prepare(token)));
+        Result::<Vec<_>>::from_iter(threads.map(|it| it.join().expect("a client does not panic")))
+    })?;
     let memory = || Process::of(&server.process).mib("VmRSS");
     let mut first = server.client(PATIENCE)?;
     let address = json!({ "port": standin.port, "transport_mode": "insecure" });
@@ -70,11 +75,11 @@ pub fn run() -> Result<()> {
             made.inspect_err(|_| tally.calls.store(CALLS, Relaxed))
         };
         let mut clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(call)).collect();
-        let (server, tally) = (&server, &tally);
-        for (token, sign) in OWN_TOKENS.into_iter().zip([1, -1]) {
+        let tally = &tally;
+        for (client, sign) in own_clients.into_iter().zip([1, -1]) {
             clients.push(scope.spawn(move || {
                 let goes_on = || tally.calls.load(Relaxed) < CALLS;
-                let rounds = pipeline::run(server.client_with(token, PATIENCE)?, sign, goes_on);
+                let rounds = pipeline::run(client, sign, goes_on);
                 // A failure ends the soak at once.
                 tally.calls.fetch_max(CALLS, Relaxed);
                 println!("{} rounds of pipelined calls kept their order and their model.", rounds?);

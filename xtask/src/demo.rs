@@ -17,8 +17,11 @@ const FORCE: f64 = 12_000.0;
 const MODULUS: f64 = 200_000.0;
 
 pub fn run() -> Result<()> {
-    setup::for_running()?;
-    let binary = shell::executable_of(&mut shell::cargo(&["build", "--package=gusset"]), "gusset")?;
+    setup::for_building()?;
+    let build =
+        || shell::executable_of(&mut shell::cargo(&["build", "--package=gusset"]), "gusset");
+    // An installation mostly waits for the network.
+    let (binary, ()) = shell::together(build, setup::for_running)?;
     let mut gusset = shell::command(binary, &["run", "examples/strap.json"]);
     gusset.env("MECHANICAL_MCP_REDACT", "0");
     let output = shell::output(gusset.env("MECHANICAL_MCP_ROOTS", std::env::current_dir()?))?;

@@ -85,11 +85,16 @@ const BROWSER: Need = Need {
 pub const VIEWER_CHECKS: &str = "tests/viewer";
 const TEST_REQUIREMENTS: &str = "tests/requirements";
 
-pub fn for_running() -> Result<()> {
+pub fn for_building() -> Result<()> {
     if let Err(error) = meet(&WASM_LIBRARY) {
         eprintln!("{error}\nInstalling it with rustup instead");
         run(&mut command("rustup", &["target", "add", WASM_TARGET]))?;
     }
+    Ok(())
+}
+
+pub fn for_running() -> Result<()> {
+    for_building()?;
     meet(&SOLVERS)
 }
 

@@ -5,6 +5,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    thread,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -55,6 +56,17 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 pub fn succeeds(command: &mut Command) -> bool {
     command.output().is_ok_and(|output| output.status.success())
+}
+
+/// Does both at once, and waits for both.
+pub fn together<A: Send, B>(
+    first: impl FnOnce() -> Result<A> + Send,
+    second: impl FnOnce() -> Result<B>,
+) -> Result<(A, B)> {
+    thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        Ok((first.join().expect("it does not panic")?, second?))
+    })
 }
 
 pub fn release_binary() -> Result<PathBuf> {

@@ -32,15 +32,20 @@ struct Lack {
 }
 
 /// With `--all`, a test that would be ignored is a failure. Those against conda-forge's peers and
-/// those under Wine have their own commands. CI runs them next, so `--all` builds `gusset.exe` meanwhile.
+/// those under Wine have their own commands. CI runs them next, so `--all` prepares for them meanwhile.
 pub fn run(options: &[String]) -> Result<()> {
     let needs_all = match options {
         [] => false,
         [option] if option == "--all" => true,
         _ => bail!("the only option is --all"),
     };
-    lint()?;
-    let cluster = slurm::start()?;
+    let (cluster, old_python) = lint_and(|| {
+        if needs_all {
+            setup::for_peers()?;
+            windows::install()?;
+        }
+        Ok((slurm::start()?, setup::OLD_PYTHON.meet()))
+    })?;
     let mut lacks = Vec::new();
     if let Err(why) = &cluster {
         lacks.push(Lack { word: "slurm", what: format!("Slurm ({why})") });
@@ -53,7 +58,7 @@ pub fn run(options: &[String]) -> Result<()> {
     }
     // The stand-in Mechanical runs on Python 3 too, which is further from Mechanical's IronPython.
     let mut python3 = None;
-    if let Err(why) = setup::OLD_PYTHON.meet() {
+    if let Err(why) = old_python {
         python3 = Some((PYTHON2.variable, in_venv("python")?));
         lacks.push(Lack { word: "python2", what: format!("Python 2.7 ({why})") });
     }
@@ -86,11 +91,24 @@ pub fn peers() -> Result<()> {
 }
 
 pub fn lint() -> Result<()> {
-    setup::for_tests()?;
-    shell::run(&mut cargo(&["fmt", "--all", "--check"]))?;
+    lint_and(|| Ok(()))
+}
+
+/// Clippy takes minutes, in which the other tools are installed and `prepare` is run.
+fn lint_and<T>(prepare: impl FnOnce() -> Result<T>) -> Result<T> {
+    setup::for_building()?;
+    let others = || {
+        setup::for_tests()?;
+        lint_python()?;
+        lint_viewer()?;
+        prepare()
+    };
+    Ok(shell::together(lint_rust, others)?.1)
+}
+
+fn lint_python() -> Result<()> {
     shell::run(&mut command(in_venv("ruff")?, &["format", "--check", "--quiet"]))?;
     shell::run(&mut command(in_venv("ruff")?, &["check"]))?;
-    lint_viewer()?;
     let mut sources = Vec::new();
     for folder in ["host", "libs", "plugins", "xtask"] {
         sources.extend(shell::files_in(Path::new(folder))?);
@@ -100,9 +118,11 @@ pub fn lint() -> Result<()> {
         path.extension() == Some("py".as_ref())
             && !["plugins/examples", "plugins/sdk-python"].iter().any(|own| path.starts_with(own))
     });
-    shell::run(
-        command(in_venv("mypy")?, &["--strict", "--cache-dir", "target/mypy"]).args(sources),
-    )?;
+    shell::run(command(in_venv("mypy")?, &["--strict", "--cache-dir", "target/mypy"]).args(sources))
+}
+
+fn lint_rust() -> Result<()> {
+    shell::run(&mut cargo(&["fmt", "--all", "--check"]))?;
     let mut clippy = cargo(&["clippy", "--workspace", "--all-targets", "--locked"]);
     shell::run(clippy.args(DENY_WARNINGS))?;
     for folder in OUTSIDE_WORKSPACE {

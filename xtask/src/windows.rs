@@ -70,9 +70,15 @@ pub fn build_ahead() -> Result<JoinHandle<Result<PathBuf>>> {
     Ok(thread::spawn(move || executable_of(build.arg("--quiet"), "gusset")))
 }
 
+/// All but Rust's source, which joins a toolchain that a build may be using.
+pub fn install() -> Result<()> {
+    meet(&WINE)?;
+    gmsh_wheel().map(drop)
+}
+
 /// Installs the tools, and gives the command.
 fn cross_build(niceness: &str) -> Result<Command> {
-    meet(&WINE)?;
+    install()?;
     meet(&RUST_SOURCE)?;
     let tool = |name| installed("rust", name).with_context(|| format!("{name} is missing"));
     let mut build = cargo_at("nice", &["-n", niceness]);
@@ -101,8 +107,8 @@ fn gather_programs(gusset: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// From the wheel that Gmsh's authors build for Windows.
-fn unpack_gmsh(library: &Path) -> Result<()> {
+/// The one that Gmsh's authors build for Windows.
+fn gmsh_wheel() -> Result<PathBuf> {
     let wheels = tools_folder().join("wheels");
     let wheel = wheels.join(format!("gmsh-{GMSH_VERSION}-py2.py3-none-win_amd64.whl"));
     if !wheel.exists() {
@@ -111,7 +117,11 @@ fn unpack_gmsh(library: &Path) -> Result<()> {
         pip.args(["--no-deps", "--only-binary=:all:", "--platform=win_amd64", "--dest"]);
         run(pip.arg(wheels).arg(format!("gmsh=={GMSH_VERSION}")))?;
     }
-    let mut archive = ZipArchive::new(File::open(wheel)?)?;
+    Ok(wheel)
+}
+
+fn unpack_gmsh(library: &Path) -> Result<()> {
+    let mut archive = ZipArchive::new(File::open(gmsh_wheel()?)?)?;
     let inside = format!("gmsh-{GMSH_VERSION}.data/data/lib/{GMSH_LIBRARY}");
     io::copy(&mut archive.by_name(&inside)?, &mut File::create(library)?)?;
     Ok(())

@@ -41,7 +41,7 @@ pub fn run() -> Result<()> {
 }
 
 fn with_symbols() -> Result<PathBuf> {
-    crate::setup::for_running()?;
+    crate::setup::for_building()?;
     let strip = "--config=profile.release.package.gusset.strip=false";
     executable_of(&mut cargo(&["build", "--release", "--package=gusset", strip]), "gusset")
 }

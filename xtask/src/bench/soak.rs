@@ -57,10 +57,7 @@ pub fn run() -> Result<()> {
             .env("TMPDIR", temporary.path()),
     )?;
     let prepare = |token| pipeline::prepare(server.client_with(token, PATIENCE)?);
-    let own_clients = thread::scope(|scope| {
-        let threads = OWN_TOKENS.map(|token| scope.spawn(move || prepare(token)));
-        Result::<Vec<_>>::from_iter(threads.map(|it| it.join().expect("a client does not panic")))
-    })?;
+    let (pulls, pushes) = shell::together(|| prepare(OWN_TOKENS[0]), || prepare(OWN_TOKENS[1]))?;
     let memory = || Process::of(&server.process).mib("VmRSS");
     let mut first = server.client(PATIENCE)?;
     let address = json!({ "port": standin.port, "transport_mode": "insecure" });
@@ -76,7 +73,7 @@ pub fn run() -> Result<()> {
         };
         let mut clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(call)).collect();
         let tally = &tally;
-        for (client, sign) in own_clients.into_iter().zip([1, -1]) {
+        for (client, sign) in [(pulls, 1), (pushes, -1)] {
             clients.push(scope.spawn(move || {
                 let goes_on = || tally.calls.load(Relaxed) < CALLS;
                 let rounds = pipeline::run(client, sign, goes_on);

@@ -155,6 +155,7 @@ fn a_target_out_of_reach_fails_the_solve() {
     sheet(&mut server);
     let failed = server.fails("solve_analysis", json!({ "target_error_percent": 0.01 }), "target");
     assert_eq!(failed["solved"], false);
+    assert_says(&failed["error"], "Use a larger element size");
     assert_eq!(server.ok("add_total_deformation", json!({}))["max_value"], Json::Null);
 }
 

@@ -52,6 +52,15 @@ impl Verdict {
             Some(at) => format!("Refine the mesh or round a sharp corner near {}", place(&at)),
             None => "Spread any support that acts on a vertex over a face, refine the mesh".into(),
         };
+        self.missed(limit, &advice)
+    }
+
+    /// A finer mesh would only reach the limit sooner.
+    pub fn too_large(&self, limit: &str) -> anyhow::Error {
+        self.missed(limit, "Use a larger element size, as the solve refines by itself, model less")
+    }
+
+    fn missed(&self, limit: &str, advice: &str) -> anyhow::Error {
         let errors = self.errors(|is_met| !is_met);
         anyhow!(
             "the target was not reached: the estimated error is still {errors}, {limit}. \

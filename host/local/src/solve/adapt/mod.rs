@@ -176,10 +176,16 @@ impl<'a> Passes<'a> {
             );
             excesses.extend(verdict.accuracy.displacement.map(|it| it.excess()));
             let is_stalled = matches!(excesses[..], [.., then, _, now] if now > then.max(STALLED));
-            if is_stalled || self.count >= MAX_PASSES || now.unknowns > MAX_UNKNOWNS {
+            if is_stalled || self.count >= MAX_PASSES {
                 return Err(verdict.refusal(&format!(
                     "after {} passes with up to {} unknowns",
                     self.count, now.unknowns
+                )));
+            }
+            if now.unknowns > MAX_UNKNOWNS {
+                return Err(verdict.too_large(&format!(
+                    "and no pass follows one with over {MAX_UNKNOWNS} unknowns. The last had {}",
+                    now.unknowns
                 )));
             }
             changes = plan::changes(&grid, &now, &verdict, last.is_some());
@@ -211,7 +217,7 @@ fn remainder(grid: &Grid, changes: &[Change]) -> f64 {
 fn unreached(error: anyhow::Error, last: Option<&Verdict>) -> anyhow::Error {
     match (error.downcast_ref(), last) {
         (Some(gusset_solver::Error::Memory { .. }), Some(last)) => {
-            last.refusal(&format!("and {error}"))
+            last.too_large(&format!("and {error}"))
         }
         (Some(gusset_solver::Error::Memory { .. }), None) => {
             anyhow!(

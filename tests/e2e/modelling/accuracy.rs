@@ -151,12 +151,16 @@ fn a_target_replaces_the_defaults() {
 
 #[test]
 fn a_target_out_of_reach_fails_the_solve() {
-    let mut server = Server::builder().env("GUSSET_SOLVER_MEMORY_MB", "100").start().launched();
-    sheet(&mut server);
-    let failed = server.fails("solve_analysis", json!({ "target_error_percent": 0.01 }), "target");
-    assert_eq!(failed["solved"], false);
-    assert_says(&failed["error"], "Use a larger element size");
-    assert_eq!(server.ok("add_total_deformation", json!({}))["max_value"], Json::Null);
+    // Memory runs out before the first estimate, and after it.
+    for (megabytes, cause) in [("100", "reached: the solve needs"), ("300", "error is still")] {
+        let mut server =
+            Server::builder().env("GUSSET_SOLVER_MEMORY_MB", megabytes).start().launched();
+        sheet(&mut server);
+        let failed = server.fails("solve_analysis", json!({ "target_error_percent": 0.01 }), cause);
+        assert_eq!(failed["solved"], false);
+        assert_says(&failed["error"], "Use a larger element size");
+        assert_eq!(server.ok("add_total_deformation", json!({}))["max_value"], Json::Null);
+    }
 }
 
 #[test]

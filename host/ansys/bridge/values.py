@@ -4,7 +4,7 @@ import functools
 import math
 
 # Without it, IronPython hides GetType and ToString on enums, arrays and .NET integers.
-import clr  # type: ignore[import-untyped]  # noqa: F401
+import clr  # type: ignore[import-untyped, import-not-found, unused-ignore]  # noqa: F401
 
 from .text import TEXT_TYPES, Refusal, as_text
 

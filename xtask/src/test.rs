@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use gusset_programs::PYTHON2;
+use gusset_programs::{GMSH, PYTHON2};
 
 use crate::{
     setup::{self, VIEWER_CHECKS, in_node, in_venv},
@@ -56,6 +56,9 @@ pub fn run(options: &[String]) -> Result<()> {
     if !shell::succeeds(&mut command("unshare", &["-Urm", "true"])) {
         lacks.push(Lack { word: "namespace", what: "user namespaces (unshare -Urm)".into() });
     }
+    if !has_recent_gmsh()? {
+        lacks.push(Lack { word: "recent_gmsh", what: "Gmsh 4.15 or later".into() });
+    }
     // The stand-in Mechanical runs on Python 3 too, which is further from Mechanical's IronPython.
     let mut python3 = None;
     if let Err(why) = old_python {
@@ -81,6 +84,14 @@ pub fn run(options: &[String]) -> Result<()> {
         eprintln!("The tests above that say `ignored` did not run, for lack of {lacking}");
     }
     Ok(())
+}
+
+fn has_recent_gmsh() -> Result<bool> {
+    let printed = command(GMSH.find().map_err(anyhow::Error::msg)?, &["--version"]).output()?;
+    // Older ones print it as an error.
+    let version = String::from_utf8([printed.stdout, printed.stderr].concat())?;
+    let numbers = version.trim().split('.').map_while(|part| part.parse::<u32>().ok());
+    Ok(numbers.ge([4, 15]))
 }
 
 /// The checks against PyMechanical, `mock-gkn-hpc` and the MCP conformance suite.

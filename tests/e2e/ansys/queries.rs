@@ -47,7 +47,8 @@ fn the_api_is_searched_by_reflection_with_its_installed_help() {
 }
 
 #[test]
-fn a_script_is_checked_without_being_run() {
+#[ignore = "needs Python 2.7"]
+fn a_script_is_checked_in_python2_without_being_run() {
     let (mut standin, mechanical) = connected(&[]);
     let check = |script: &str, chains: &[&str]| {
         let chains = chains.iter().map(ToString::to_string).collect();

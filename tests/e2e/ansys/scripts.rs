@@ -49,7 +49,8 @@ fn a_number_that_is_not_finite_fails_only_its_operation() {
 }
 
 #[test]
-fn an_ordinary_script_solves_a_cantilever_and_meets_mechanicals_quirks() {
+#[ignore = "needs Python 2.7"]
+fn an_ordinary_python2_script_solves_a_cantilever_and_meets_mechanicals_quirks() {
     let (mut standin, mechanical) = connected(&["--units", "BIN", "--geometry-unit", "in"]);
     name_part(&mut standin);
     let solved = mechanical.run_script(include_str!("cantilever.py"), &Control::default()).unwrap();

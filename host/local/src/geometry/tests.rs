@@ -74,7 +74,8 @@ fn a_face_that_cannot_be_drawn_is_meshed_instead() {
 }
 
 #[test]
-fn cones_and_tori_have_their_axes_and_radii() {
+#[ignore = "needs Gmsh 4.15"]
+fn cones_and_tori_have_their_axes_and_radii_with_recent_gmsh() {
     let imported = import_as("a.step", fixture("shapes.step").as_bytes(), &[]).unwrap();
     let forms = Vec::from_iter(entities(&imported, EntityKind::Face).map(|face| face.form));
     let (

@@ -26,7 +26,8 @@ fn the_declared_unit_is_converted() {
 }
 
 #[test]
-fn curved_faces_have_their_kind_radius_box_and_fine_facets() {
+#[ignore = "needs Gmsh 4.15"]
+fn curved_faces_have_their_kind_radius_box_and_fine_facets_with_recent_gmsh() {
     let rig = imported("shapes.step");
     let bodies: Vec<_> = rig.all("Body").iter().map(|body| rig.call(body, "GetGeoBody")).collect();
     let kinds = |body: &Value| -> Vec<String> {

@@ -74,8 +74,8 @@ fn corpus() -> std::path::PathBuf {
 }
 
 #[test]
-#[ignore = "needs the public corpus in ../shared"]
-fn each_part_of_the_corpus_takes_few_nodes() {
+#[ignore = "needs the public corpus in ../shared, and Gmsh 4.15"]
+fn each_part_of_the_corpus_takes_few_nodes_with_recent_gmsh() {
     let names = fs::read_dir(corpus()).unwrap().map(|file| file.unwrap().file_name());
     let mut counts =
         Vec::from_iter(names.map(|name| (nodes(&of_corpus(name.to_str().unwrap())), name)));
@@ -97,8 +97,8 @@ fn a_larger_size_gives_a_smaller_mesh_of_corpus_parts() {
 }
 
 #[test]
-#[ignore = "needs the public corpus in ../shared"]
-fn free_parts_of_the_corpus_have_six_rigid_modes() {
+#[ignore = "needs the public corpus in ../shared, and Gmsh 4.15"]
+fn free_parts_of_the_corpus_have_six_rigid_modes_with_recent_gmsh() {
     // Gmsh's first mesh of the last one has an element with no volume.
     for name in [
         "koch_Follower_Base.STEP",

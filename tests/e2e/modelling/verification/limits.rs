@@ -44,7 +44,8 @@ fn plate_under_large_deflection<'a>(
 
 /// The load is so small that plate theory holds.
 #[test]
-fn a_mesh_that_locks_is_refined_for_calculix_or_refused() {
+#[ignore = "needs Gmsh 4.15"]
+fn a_mesh_that_locks_is_refined_for_calculix_or_refused_with_recent_gmsh() {
     let (name, theory) =
         ("Plate 200 × 200 × 1, large deflection", 0.001_265e-4 * 1.6e9 * 10.92 / 200e3);
     (plate_under_large_deflection(&mut boxes(&["0,200,0,200,0,1"]), name, 100.0).solve()).expect(

@@ -73,7 +73,8 @@ fn plate_of_1_to_250() {
 
 /// At this size, quadratic elements show a peak of 254 MPa.
 #[test]
-fn a_plate_has_no_false_peak() {
+#[ignore = "needs Gmsh 4.15"]
+fn a_plate_has_no_false_peak_with_recent_gmsh() {
     let server = &mut SMALL.model();
     size(server, 25.0);
     let stress = SMALL.pressed(server, "Plate").solve().call("add_equivalent_stress", json!({}));
